@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.28)
+
+# PTX for Turing runs on every later GPU. Code for this machine's own GPU spares the driver
+# compiling it at the first start.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 75-virtual)
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE capability ERROR_QUIET)
+    if(capability MATCHES "^([0-9]+)\\.([0-9])" AND CMAKE_MATCH_0 VERSION_GREATER_EQUAL 7.5)
+        list(APPEND CMAKE_CUDA_ARCHITECTURES ${CMAKE_MATCH_1}${CMAKE_MATCH_2}-real)
+    endif()
+endif()
+
+project(Kerma VERSION 0.1.0 LANGUAGES C CXX CUDA) # ITK's CMake files need C
+
+option(KERMA_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERMA_WERROR})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+set(warnings -Wall -Wextra -Wno-missing-field-initializers)
+list(JOIN warnings "," host_warnings)
+add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_warnings},-fno-math-errno,-fPIC>"
+    # Without the first flag GLM's operators silently compile to nothing inside kernels.
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda;--use_fast_math>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=cross-execution-space-call>")
+
+# The sources of a folder and its subfolders.
+function(kerma_sources variable folder)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu ${folder}/*.h)
+    set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+add_subdirectory(resources)
+add_subdirectory(compute)
+add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

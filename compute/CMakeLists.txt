@@ -1,0 +1,34 @@
+find_package(CUDAToolkit REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(TBB REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(PNG REQUIRED)
+find_library(XRAYLIB xrl REQUIRED)
+
+# Makes the library kerma_NAME from the folder NAME; further arguments say what it links.
+function(kerma_compute_library name)
+    kerma_sources(sources ${name})
+    add_library(kerma_${name} STATIC ${sources})
+    target_link_libraries(kerma_${name} ${ARGN})
+    set_target_properties(kerma_${name} PROPERTIES LINKER_LANGUAGE CXX)
+endfunction()
+
+kerma_compute_library(core PUBLIC fmt::fmt glm::glm-header-only CUDA::cudart_static PRIVATE TBB::tbb)
+target_include_directories(kerma_core PUBLIC ${PROJECT_SOURCE_DIR})
+set_source_files_properties(core/version.cpp PROPERTIES
+    COMPILE_DEFINITIONS KERMA_VERSION="${PROJECT_VERSION}")
+
+kerma_compute_library(model PUBLIC kerma_core PRIVATE kerma_resources ${XRAYLIB})
+kerma_compute_library(geometry PUBLIC kerma_model)
+kerma_compute_library(photon PUBLIC kerma_geometry PRIVATE ${XRAYLIB})
+kerma_compute_library(analysis PUBLIC kerma_model)
+
+include(io/itk.cmake)
+kerma_compute_library(io PUBLIC kerma_model
+    PRIVATE ${ITK_LIBRARIES} PNG::PNG tomlplusplus::tomlplusplus)
+target_include_directories(kerma_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+
+kerma_compute_library(study PUBLIC kerma_photon kerma_analysis kerma_io
+    PRIVATE kerma_resources nlohmann_json::nlohmann_json)

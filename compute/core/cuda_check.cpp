@@ -1,0 +1,32 @@
+#include "compute/core/cuda_check.h"
+
+#include <filesystem>
+
+namespace kerma {
+
+bool succeeded(cudaError_t status) {
+    if (status != cudaSuccess) {
+        cudaGetLastError();
+    }
+    return status == cudaSuccess;
+}
+
+void check(cudaError_t status, std::source_location where) {
+    if (succeeded(status)) {
+        return;
+    }
+    if (status == cudaErrorMemoryAllocation) {
+        throw std::runtime_error(
+            "the scene does not fit in the GPU's memory: use a coarser grid, or the CPU");
+    }
+    throw std::runtime_error(
+        fmt::format("CUDA failed: {} ({}:{})", cudaGetErrorString(status),
+                    std::filesystem::path(where.file_name()).filename().string(), where.line()));
+}
+
+cudaStream_t stream_on(Device device) {
+    check(cudaSetDevice(device.ordinal));
+    return cudaStreamPerThread;
+}
+
+} // namespace kerma

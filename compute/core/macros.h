@@ -1,0 +1,25 @@
+// Annotations that let one function compile for the CPU and for CUDA.
+#pragma once
+
+#include <cassert>
+
+#ifdef __CUDACC__
+/// Runs on the host and on the device.
+#define KERMA_HD __host__ __device__
+/// Runs on the device only; a call from host code does not compile.
+#define KERMA_DEVICE __device__
+#else
+#define KERMA_HD
+#define KERMA_DEVICE                                                                               \
+    __attribute__((noinline, error("this function runs on the GPU only: call it from a kernel, "   \
+                                   "or mark it KERMA_HD and give it a host version")))
+#endif
+
+#ifdef __CUDA_ARCH__
+#define KERMA_UNROLL _Pragma("unroll")
+#else
+#define KERMA_UNROLL
+#endif
+
+/// A programmer's promise, checked in debug builds. Users' input is checked with InputError.
+#define KERMA_EXPECT(condition) assert(condition)

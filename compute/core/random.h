@@ -1,0 +1,64 @@
+#pragma once
+
+#include "compute/core/vector.h"
+
+#include <array>
+#include <cstdint>
+
+namespace kerma {
+
+/// Philox4x32-7: the fewest rounds that pass BigCrush (Salmon et al., SC'11,
+/// doi:10.1145/2063384.2063405).
+KERMA_HD inline std::array<std::uint32_t, 4> philox(std::array<std::uint32_t, 4> counter,
+                                                    std::uint64_t key) {
+    auto key_low = static_cast<std::uint32_t>(key);
+    auto key_high = static_cast<std::uint32_t>(key >> 32);
+    KERMA_UNROLL
+    for (int round = 0; round < 7; ++round) {
+        const std::uint64_t first = std::uint64_t{0xD2511F53} * counter[0];
+        const std::uint64_t second = std::uint64_t{0xCD9E8D57} * counter[2];
+        counter = {static_cast<std::uint32_t>(second >> 32) ^ counter[1] ^ key_low,
+                   static_cast<std::uint32_t>(second),
+                   static_cast<std::uint32_t>(first >> 32) ^ counter[3] ^ key_high,
+                   static_cast<std::uint32_t>(first)};
+        key_low += 0x9E3779B9;
+        key_high += 0xBB67AE85;
+    }
+    return counter;
+}
+
+/// The random numbers of one history: a function of the seed and the history's index alone.
+class Random {
+public:
+    KERMA_HD Random(std::uint64_t seed, std::uint64_t history) : seed_(seed), history_(history) {}
+
+    /// Four uniform numbers, never 0 or 1. Taking them in fours keeps a warp's lanes in step.
+    KERMA_HD Vec4 draw() { return at(draws_++, 0); }
+
+    /// Four numbers for an observer's own use, which leave the history as it would have been.
+    /// They change with `purpose`, and after each draw.
+    KERMA_HD Vec4 aside(std::uint32_t purpose) const { return at(draws_, purpose + 1); }
+
+    KERMA_HD void restart(std::uint64_t history) {
+        history_ = history;
+        draws_ = 0;
+    }
+
+private:
+    KERMA_HD Vec4 at(std::uint32_t position, std::uint32_t stream) const {
+        const auto bits = philox({position, stream, static_cast<std::uint32_t>(history_),
+                                  static_cast<std::uint32_t>(history_ >> 32)},
+                                 seed_);
+        return {unit(bits[0]), unit(bits[1]), unit(bits[2]), unit(bits[3])};
+    }
+
+    KERMA_HD static float unit(std::uint32_t bits) {
+        return static_cast<float>(static_cast<std::int32_t>(bits >> 9)) * 0x1p-23F + 0x1p-24F;
+    }
+
+    std::uint64_t seed_;
+    std::uint64_t history_;
+    std::uint32_t draws_ = 0;
+};
+
+} // namespace kerma

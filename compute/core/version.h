@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string_view>
+
+namespace kerma {
+
+std::string_view version();
+
+} // namespace kerma

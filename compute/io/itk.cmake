@@ -1,0 +1,2 @@
+# The parts of ITK that decode and encode volumes; sets ITK_LIBRARIES and ITK_INCLUDE_DIRS.
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKIOGDCM ITKIONIFTI ITKIONRRD ITKIOMeta ITKGDCM)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "compute/model/scene.h"
+
+#include <span>
+
+namespace kerma {
+
+/// Reads and checks a scene. `settings` are `--set`'s KEY=VALUE texts, applied in order.
+/// Throws InputError, naming the file and the line or key.
+Scene read_scene(const std::filesystem::path& file, std::span<const std::string> settings = {});
+
+/// The same from a text. `title` names it in messages, and its paths are relative to `folder`.
+Scene parse_scene(std::string_view text, const std::string& title,
+                  const std::filesystem::path& folder, std::span<const std::string> settings = {});
+
+/// TOML that reads back as the same scene from a file in `folder`.
+std::string scene_text(const Scene& scene, const std::filesystem::path& folder);
+
+void write_scene(const Scene& scene, const std::filesystem::path& file);
+
+} // namespace kerma

@@ -1,0 +1,107 @@
+// What a dose run has found so far. Figures are per history, that is per emitted photon.
+#pragma once
+
+#include "compute/core/buffer.h"
+#include "compute/core/figure.h"
+#include "compute/model/grid.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kerma {
+
+/// The energy given to electrons in some piece of matter.
+struct Deposit {
+    Figure kev;
+    double mass_g = 0;
+
+    Figure gy_per_history() const;
+};
+
+struct MaterialDose {
+    std::string name;
+    Deposit deposit;
+};
+
+struct StructureDose {
+    std::string name;
+    Deposit deposit;
+    /// The mean over its volume, as a DVH has it; `deposit` gives the mean over its mass.
+    Figure mean_gy_per_history;
+};
+
+/// Averages over a bin's volume.
+struct Fluence {
+    Figure per_mm2;
+    Figure energy_kev_per_mm2;
+    Figure air_kerma_gy;
+    Figure water_kerma_gy;
+    std::vector<Figure> spectrum_per_mm2; ///< in each energy bin
+};
+
+/// Primary photons have not interacted.
+struct SplitFluence {
+    Fluence total, primary, scatter;
+};
+
+struct RegionBin {
+    double from_mm = 0; ///< along the region's own z, or its radius
+    double to_mm = 0;
+    double volume_mm3 = 0;
+    Deposit deposit;
+    std::optional<SplitFluence> fluence;
+};
+
+struct RegionDose {
+    std::string name;
+    double spectrum_step_kev = 0; ///< bins start at 0
+    std::vector<RegionBin> bins;
+};
+
+struct DetectorReading {
+    std::string name;
+    Figure primary_kev;
+    Figure scatter_kev;
+    Grid grid;                   ///< see panel_grid
+    Buffer<float> primary_image; ///< keV per history in each pixel
+    Buffer<float> scatter_image;
+};
+
+/// What ended a straight piece of a photon's path.
+enum class TrackEvent { birth, rayleigh, compton, photoelectric, pair, escape };
+
+/// A photon's path runs from a `birth` to the vertex before the next one.
+struct TrackVertex {
+    Vec3 position_mm;
+    float energy_kev; ///< on arrival
+    TrackEvent event;
+};
+
+/// One history: the source's photon, then any that it gave rise to.
+using Track = std::vector<TrackVertex>;
+
+/// Volumes stay in the memory of the device that computed them, and never change.
+struct DoseResult {
+    Grid grid;
+    Buffer<float> dose;             ///< in `unit()`
+    Buffer<float> sigma;            ///< one standard error of it
+    Buffer<float> dose_without_air; ///< for showing: 0 in air
+    float peak = 0;                 ///< of `dose_without_air`
+    /// The mean relative standard error of the voxels above half the peak.
+    std::optional<double> uncertainty_percent;
+
+    /// How many photons the sources emit, where they have strengths.
+    std::optional<Figure> photons;
+    Figure deposited_kev;
+    std::vector<MaterialDose> materials;
+    std::vector<StructureDose> structures;
+    std::vector<RegionDose> regions;
+    std::vector<DetectorReading> detectors;
+
+    std::string unit() const { return photons ? "Gy" : "Gy/history"; }
+    /// A figure per history as one in `unit()`.
+    Figure scaled(const Figure& per_history) const;
+};
+
+} // namespace kerma

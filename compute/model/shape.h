@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compute/model/grid.h"
+
+#include <vector>
+
+namespace kerma {
+
+enum class ShapeKind { box, sphere, cylinder, hexagon, quadric };
+
+/// An exact solid. Each kind uses only its own sizes.
+struct Shape {
+    ShapeKind kind = ShapeKind::box;
+    DVec3 center_mm{0};
+    DVec3 rotate_deg{0};    ///< about the fixed axes x, y and z, in that order
+    DVec3 size_mm{100};     ///< box, and the box that clips a quadric
+    double radius_mm = 20;  ///< sphere, cylinder
+    double apothem_mm = 20; ///< hexagon, with flats at ±y
+    double length_mm = 100; ///< cylinder and hexagon, along z
+    /// Of x², y², z², xy, xz, yz, x, y, z and 1 in the shape's own frame; inside is negative.
+    std::vector<double> coefficients{1, 1, 0, 0, 0, 0, 0, 0, -16, -800};
+
+    /// Columns: the shape's own x, y and z in patient coordinates.
+    DMat3 axes() const;
+    /// The size of the box round the shape, along its own axes.
+    DVec3 extent_mm() const;
+    Bounds bounds() const { return bounds_of_box(center_mm, axes(), extent_mm()); }
+
+    bool operator==(const Shape&) const = default;
+};
+
+/// The angles that turn the patient's axes into the columns of `axes`.
+DVec3 rotation_degrees(const DMat3& axes);
+
+} // namespace kerma

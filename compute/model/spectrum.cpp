@@ -1,0 +1,78 @@
+#include "compute/model/spectrum.h"
+
+#include "compute/core/error.h"
+#include "compute/core/text.h"
+#include "compute/model/table.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace kerma {
+namespace {
+
+/// Letters, then digits: "ir192" from "Ir-192" and from "192Ir".
+std::string spelling_aside(std::string_view name) {
+    std::string plain = to_lower(name);
+    std::erase_if(plain, [](char c) { return c == '-' || c == ' ' || c == '_'; });
+    std::ranges::stable_partition(plain, [](char c) { return c < '0' || c > '9'; });
+    return plain;
+}
+
+std::vector<Nuclide> read_nuclides() {
+    const Table table = Table::embedded("nuclides");
+    std::vector<Nuclide> list;
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        if (list.empty() || list.back().name != table.text(row, "nuclide")) {
+            list.push_back({table.text(row, "nuclide"), table.number(row, "half_life_s"), {}});
+        }
+        const double energy = table.number(row, "energy_kev");
+        list.back().lines.bins.push_back({energy, energy, table.number(row, "photons_per_decay")});
+    }
+    return list;
+}
+
+} // namespace
+
+double Spectrum::total_weight() const {
+    double total = 0;
+    for (const SpectrumBin& bin : bins) {
+        total += bin.weight;
+    }
+    return total;
+}
+
+double Spectrum::mean_kev() const {
+    double total = 0;
+    for (const SpectrumBin& bin : bins) {
+        total += bin.weight * bin.center_kev();
+    }
+    return total / total_weight();
+}
+
+double Spectrum::max_kev() const {
+    double highest = 0;
+    for (const SpectrumBin& bin : bins) {
+        highest = bin.weight > 0 ? std::max(highest, bin.high_kev) : highest;
+    }
+    return highest;
+}
+
+const std::vector<Nuclide>& nuclides() {
+    static const std::vector<Nuclide> list = read_nuclides();
+    return list;
+}
+
+const Nuclide& find_nuclide(std::string_view name) {
+    std::vector<std::string> known;
+    for (const Nuclide& nuclide : nuclides()) {
+        if (spelling_aside(nuclide.name) == spelling_aside(name)) {
+            return nuclide;
+        }
+        known.push_back(nuclide.name);
+    }
+    throw InputError("unknown nuclide '{}'. Use one of {}, or give its lines in a spectrum file",
+                     name, fmt::join(known, ", "));
+}
+
+} // namespace kerma

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "compute/model/dose_result.h"
+#include "compute/study/loaded_scene.h"
+#include "compute/study/run_status.h"
+
+#include <functional>
+#include <memory>
+
+namespace kerma {
+
+enum class LiveState { idle, loading, running, paused, finished, failed };
+
+/// The newest that a live run has to show. Copying it is cheap.
+struct LiveUpdate {
+    LiveState state = LiveState::idle;
+    std::uint64_t revision = 0; ///< of the scene that `state` is about
+    double load_fraction = 0;   ///< while loading
+    std::string error;          ///< when failed: the cause
+
+    // These belong together, and to the last good scene: loading and failing leave them alone.
+    std::uint64_t result_revision = 0;
+    std::shared_ptr<const LoadedScene> loaded;
+    std::shared_ptr<const DoseResult> result;         ///< null where the scene has no source
+    std::shared_ptr<const std::vector<Track>> tracks; ///< of the run's first histories
+    RunStatus status;
+};
+
+/// Computes the newest scene on a worker thread. No call waits for a kernel or a file.
+class LiveRun {
+public:
+    /// `on_update` is called on the worker thread when `latest()` has changed, and not again
+    /// until `latest()` has been called: updates never queue up.
+    LiveRun(Device device, std::function<void()> on_update);
+    ~LiveRun();
+
+    /// Starts again with this scene, keeping what it shares with the last one. Returns its
+    /// revision. A scene that has been started gets its first, quick picture before the newest
+    /// takes over, so dose keeps appearing during a drag.
+    std::uint64_t submit(Scene scene);
+
+    /// While paused, a new scene still gets its first picture.
+    void set_paused(bool paused);
+
+    /// Gives up a load (the state becomes `idle`), or ends the run with what it has (`finished`).
+    void cancel();
+
+    LiveUpdate latest();
+
+private:
+    class Worker;
+    std::unique_ptr<Worker> worker_;
+};
+
+} // namespace kerma

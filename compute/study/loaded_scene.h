@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compute/core/error.h"
+#include "compute/model/mask.h"
+#include "compute/model/phantom.h"
+#include "compute/model/scene.h"
+#include "compute/model/spectrum.h"
+
+#include <memory>
+
+namespace kerma {
+
+struct StructureSet;
+
+/// A scene with its files read. Parts that an edit leaves alone keep their address.
+struct LoadedScene {
+    Scene scene;
+    std::shared_ptr<const Phantom> phantom;         ///< null where there is none
+    std::shared_ptr<const StructureSet> structures; ///< likewise
+    Grid grid;                                      ///< where dose is scored
+    std::shared_ptr<const std::vector<Mask>> masks; ///< each structure on `grid`
+    std::vector<Spectrum> spectra;                  ///< of each source
+    Warnings warnings;
+};
+
+/// What lies at a point: the topmost object, or else the phantom, or else the world.
+struct MatterAtPoint {
+    std::string material;
+    double density_g_cm3 = 0;
+};
+
+MatterAtPoint matter_at(const LoadedScene& loaded, const DVec3& point_mm);
+
+} // namespace kerma

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+
+# Optimising test code buys nothing and doubles its build time. Kernels (.cu) stay optimised.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0> $<$<COMPILE_LANGUAGE:CXX>:-U_FORTIFY_SOURCE>)
+
+kerma_sources(sources support)
+add_library(kerma_test_support STATIC ${sources})
+target_link_libraries(kerma_test_support PUBLIC kerma_model GTest::gmock GTest::gtest)
+set_source_files_properties(support/files.cpp PROPERTIES
+    COMPILE_DEFINITIONS KERMA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One GoogleTest program from the tests in FOLDERS.
+function(kerma_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LINK")
+    add_executable(${name})
+    foreach(folder IN LISTS arg_FOLDERS)
+        kerma_sources(sources ${folder})
+        target_sources(${name} PRIVATE ${sources})
+    endforeach()
+    target_link_libraries(${name} PRIVATE kerma_test_support GTest::gtest_main ${arg_LINK})
+    add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+endfunction()
