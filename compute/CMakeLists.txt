@@ -26,7 +26,7 @@ kerma_compute_library(photon PUBLIC kerma_geometry PRIVATE ${XRAYLIB})
 kerma_compute_library(analysis PUBLIC kerma_model)
 
 include(io/itk.cmake)
-kerma_compute_library(io PUBLIC kerma_model
+kerma_compute_library(io PUBLIC kerma_analysis
     PRIVATE ${ITK_LIBRARIES} PNG::PNG tomlplusplus::tomlplusplus)
 target_include_directories(kerma_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 

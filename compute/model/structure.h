@@ -1,9 +1,62 @@
+// Organs and targets. Contours and labels alike are kept as stacks of prisms.
 #pragma once
 
+#include "compute/model/grid.h"
 #include "compute/model/mask.h"
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace kerma {
 
-struct StructureSet;
+/// Red, green and blue.
+using Colour = std::array<std::uint8_t, 3>;
+
+/// A piece of an outline, in mm along the first two of a structure's axes.
+struct Edge {
+    glm::vec2 from, to;
+};
+
+/// A prism between two heights along a structure's third axis. The edges, in any order, make
+/// closed loops; a point is inside where an odd number of loops surround it.
+struct Slab {
+    double low_mm = 0;
+    double high_mm = 0;
+    std::vector<Edge> edges;
+};
+
+struct Structure {
+    std::string name;
+    Colour colour{};
+    DMat3 axes{1};           ///< orthonormal columns; the third is normal to the slabs
+    std::vector<Slab> slabs; ///< rising, without overlap; none in an empty structure
+    Bounds own_bounds;       ///< along `axes`
+    double volume_cm3 = 0;
+
+    bool contains(const DVec3& point_mm) const;
+    /// In patient coordinates.
+    Bounds bounds() const;
+};
+
+/// Works out the bounds and the volume.
+Structure make_structure(std::string name, const Colour& colour, const DMat3& axes,
+                         std::vector<Slab> slabs);
+
+/// The n-th of a series of colours that are easy to tell apart.
+Colour structure_colour(std::size_t n);
+
+struct StructureSet {
+    std::vector<Structure> structures; ///< their names differ
+    std::string frame_of_reference;    ///< an RTSTRUCT's UID
+
+    /// Appends a structure. A name that is taken gets a number: "PTV (2)".
+    void add(Structure structure);
+    /// The index of a structure; letter case matters only where it tells two apart.
+    std::optional<std::size_t> find(std::string_view name) const;
+    /// The index of the smallest structure that holds a point.
+    std::optional<std::size_t> structure_at(const DVec3& point_mm) const;
+};
 
 } // namespace kerma

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compute/model/mask.h"
+#include "compute/model/phantom.h"
+
+namespace kerma {
+
+/// Replaces the matter, and the image, of the voxels that are at least half inside `mask`, which
+/// is on the phantom's grid. A material alone brings its own density; a density alone keeps each
+/// voxel's material.
+Phantom with_override(Phantom phantom, const Mask& mask, const std::optional<Material>& material,
+                      std::optional<double> density_g_cm3);
+
+} // namespace kerma

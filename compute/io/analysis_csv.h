@@ -1,0 +1,20 @@
+// Measurements as CSV text. `unit` is the dose's: "Gy", "Gy/history".
+#pragma once
+
+#include "compute/analysis/dvh.h"
+#include "compute/analysis/profile.h"
+
+#include <string>
+#include <string_view>
+
+namespace kerma {
+
+/// A column of doses, then each structure's volume in % that gets at least so much.
+std::string dvh_csv(std::span<const Dvh> dvhs, std::string_view unit);
+
+/// A row for each structure: volume, mean, minimum, maximum, D95, D2cc and, in Gy, V20.
+std::string dose_table_csv(std::span<const Dvh> dvhs, std::string_view unit);
+
+std::string profile_csv(std::span<const ProfilePoint> profile, std::string_view unit);
+
+} // namespace kerma

@@ -1,0 +1,29 @@
+// Reading and writing whole files.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace kerma {
+
+inline constexpr std::uintmax_t max_text_bytes = std::uintmax_t{64} << 20;
+
+/// Throws InputError, naming the cause, unless this is a file that can be read.
+void require_file(const std::filesystem::path& file);
+
+/// The bytes of a file of at most `max_text_bytes`. Throws InputError.
+std::string read_text(const std::filesystem::path& file);
+
+/// Has `write` make the file under a temporary name in the same folder, then renames it. `write`
+/// throws on failure. That leaves an earlier file whole, and becomes an InputError that names
+/// `file`. The temporary name ends as `file` does.
+void write_atomically(const std::filesystem::path& file,
+                      const std::function<void(const std::filesystem::path& temporary)>& write);
+
+/// Writes atomically. Throws InputError.
+void write_text(const std::filesystem::path& file, std::string_view text);
+
+} // namespace kerma
