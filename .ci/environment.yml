@@ -2,5 +2,6 @@ name: kerma-lint
 channels: [conda-forge, nodefaults]
 dependencies:
   - clang-tools=22
+  - clang-22            # its built-in headers
   - clang-format=22
   - shellcheck
