@@ -1,6 +1,8 @@
 // Reading and writing whole files.
 #pragma once
 
+#include "compute/core/error.h"
+
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -23,7 +25,20 @@ std::string read_text(const std::filesystem::path& file);
 void write_atomically(const std::filesystem::path& file,
                       const std::function<void(const std::filesystem::path& temporary)>& write);
 
+/// Writes the parts one after the other, not atomically. Throws std::system_error.
+void write_bytes(const std::filesystem::path& file, std::initializer_list<std::string_view> parts);
+
 /// Writes atomically. Throws InputError.
 void write_text(const std::filesystem::path& file, std::string_view text);
+
+/// Calls `work`, and puts the path before the message of an InputError from it.
+template <class Work>
+auto naming(const std::filesystem::path& path, const Work& work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", path.string(), error.what());
+    }
+}
 
 } // namespace kerma

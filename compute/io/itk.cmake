@@ -1,2 +1,4 @@
-# The parts of ITK that decode and encode volumes; sets ITK_LIBRARIES and ITK_INCLUDE_DIRS.
-find_package(ITK 5.4 REQUIRED COMPONENTS ITKIOGDCM ITKIONIFTI ITKIONRRD ITKIOMeta ITKGDCM)
+# The format libraries that ITK bundles; sets ITK_LIBRARIES and ITK_INCLUDE_DIRS.
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKGDCM ITKNIFTI ITKNrrdIO)
+find_package(ZLIB REQUIRED)
+list(APPEND ITK_LIBRARIES ZLIB::ZLIB)

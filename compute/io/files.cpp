@@ -1,0 +1,113 @@
+#include "compute/io/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <random>
+
+namespace kerma {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require(bool succeeded) {
+    if (!succeeded) {
+        throw std::system_error(errno, std::generic_category());
+    }
+}
+
+/// A new, empty file beside another; removed with the object unless it has replaced that one.
+class TemporaryFile {
+public:
+    explicit TemporaryFile(const fs::path& target)
+        : target_(target),
+          path_(target.parent_path() /
+                fmt::format(".{:08x}.{}", std::random_device{}(), target.filename().string())),
+          descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
+        require(descriptor_ >= 0);
+    }
+    ~TemporaryFile() {
+        close(descriptor_);
+        unlink(path_.c_str());
+    }
+    TemporaryFile(const TemporaryFile&) = delete;
+    TemporaryFile& operator=(const TemporaryFile&) = delete;
+
+    const fs::path& path() const { return path_; }
+
+    void replace_target() const {
+        require(fsync(descriptor_) == 0); // some file systems report a full disk only now
+        if (fs::exists(target_)) {
+            fs::permissions(path_, fs::status(target_).permissions());
+        }
+        fs::rename(path_, target_);
+    }
+
+private:
+    fs::path target_;
+    fs::path path_;
+    int descriptor_;
+};
+
+} // namespace
+
+void require_file(const fs::path& file) {
+    if (access(file.c_str(), R_OK) != 0) {
+        throw InputError("{}: cannot be read: {}", file.string(),
+                         std::generic_category().message(errno));
+    }
+    if (!fs::is_regular_file(file)) {
+        throw InputError("{}: is {}, where a file is needed", file.string(),
+                         fs::is_directory(file) ? "a folder" : "a device or pipe");
+    }
+}
+
+std::string read_text(const fs::path& file) {
+    require_file(file);
+    const std::uintmax_t size = fs::file_size(file);
+    if (size > max_text_bytes) {
+        throw InputError("{}: has {} MiB; the limit for a text file is {} MiB", file.string(),
+                         size >> 20, max_text_bytes >> 20);
+    }
+    std::string text(size, '\0');
+    if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {
+        throw InputError("{}: cannot be read: {}", file.string(),
+                         std::generic_category().message(errno));
+    }
+    return text;
+}
+
+void write_atomically(const fs::path& file, const std::function<void(const fs::path&)>& write) {
+    try {
+        const fs::path target = fs::weakly_canonical(file); // a link stays a link
+        if (fs::exists(target) && !fs::is_regular_file(target)) {
+            throw std::runtime_error("a folder or device has that name");
+        }
+        require(!fs::exists(target) || access(target.c_str(), W_OK) == 0);
+        const TemporaryFile temporary(target);
+        write(temporary.path());
+        temporary.replace_target();
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::system_error& error) {
+        throw InputError("{}: cannot be written: {}", file.string(), error.code().message());
+    } catch (const std::runtime_error& error) {
+        throw InputError("{}: cannot be written: {}", file.string(), error.what());
+    }
+}
+
+void write_bytes(const fs::path& file, std::initializer_list<std::string_view> parts) {
+    std::ofstream stream(file, std::ios::binary);
+    for (const std::string_view part : parts) {
+        stream << part;
+    }
+    stream.close();
+    require(stream.good());
+}
+
+void write_text(const fs::path& file, std::string_view text) {
+    write_atomically(file, [text](const fs::path& temporary) { write_bytes(temporary, {text}); });
+}
+
+} // namespace kerma

@@ -1,0 +1,15 @@
+// One order of voxels for every file: prone, feet-first and RAS data all end up alike.
+#pragma once
+
+#include "compute/model/volume.h"
+
+namespace kerma {
+
+/// For x, y and z, the column of `axes` that runs most nearly along or against it.
+IVec3 nearest_columns(const DMat3& axes);
+
+/// The same voxels at the same places, flipped and permuted so that the axes are nearest the
+/// identity. Axes that differ from it by a file's rounding alone become exactly the identity.
+Volume in_patient_order(Volume volume);
+
+} // namespace kerma

@@ -1,0 +1,173 @@
+#include "compute/io/voxel_stream.h"
+
+#include "compute/core/error.h"
+
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace kerma {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::size_t chunk_size = std::size_t{1} << 18;
+
+template <class Number>
+void convert(const char* numbers, std::endian order, Rescale rescale, std::span<float> values) {
+    for (float& value : values) {
+        std::array<char, sizeof(Number)> bytes{};
+        std::memcpy(bytes.data(), numbers, bytes.size());
+        numbers += bytes.size();
+        if (order != std::endian::native) {
+            std::ranges::reverse(bytes);
+        }
+        value = static_cast<float>(
+            rescale.slope * static_cast<double>(std::bit_cast<Number>(bytes)) + rescale.intercept);
+    }
+}
+
+/// The conversion for whichever of these types has so many bytes.
+template <class... Numbers>
+auto conversion_among(int bytes) {
+    decltype(&convert<float>) chosen = nullptr;
+    ((chosen = sizeof(Numbers) == bytes ? &convert<Numbers> : chosen), ...);
+    if (chosen == nullptr) {
+        throw InputError("its values have {} bytes each; save it with 1, 2, 4 or 8", bytes);
+    }
+    return chosen;
+}
+
+auto conversion(const NumberType& type) {
+    using std::int16_t, std::int32_t, std::int64_t, std::int8_t;
+    using std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
+    switch (type.kind) {
+    case NumberKind::signed_integer:
+        return conversion_among<int8_t, int16_t, int32_t, int64_t>(type.bytes);
+    case NumberKind::unsigned_integer:
+        return conversion_among<uint8_t, uint16_t, uint32_t, uint64_t>(type.bytes);
+    default:
+        return conversion_among<float, double>(type.bytes);
+    }
+}
+
+InputError cut_off(const IVec3& size) {
+    return InputError("is cut off: it holds fewer than the {} x {} x {} voxels that its header "
+                      "claims. Copy or export it again",
+                      size.x, size.y, size.z);
+}
+
+} // namespace
+
+void convert_numbers(const char* numbers, const NumberType& type, const Rescale& rescale,
+                     std::span<float> values) {
+    conversion(type)(numbers, type.order, rescale, values);
+}
+
+IVec3 checked_size(const DVec3& claimed) {
+    if (!(smallest(claimed) >= 1 && product(claimed) <= max_voxels)) {
+        throw InputError("has {:.0f} x {:.0f} x {:.0f} voxels; a volume may have from 1 to {} "
+                         "(1024 x 1024 x 1024). If the header is sound, crop or coarsen it",
+                         claimed.x, claimed.y, claimed.z, max_voxels);
+    }
+    return claimed;
+}
+
+std::string_view bytes_of(const Volume& volume) {
+    return {reinterpret_cast<const char*>(volume.values.data()),
+            volume.values.size() * sizeof(float)};
+}
+
+OpenFile open_file(const std::filesystem::path& file, std::int64_t offset) {
+    OpenFile opened(std::fopen(file.c_str(), "rb"));
+    if (!opened || std::fseek(opened.get(), offset, SEEK_SET) != 0) {
+        throw InputError("cannot be read: {}", std::generic_category().message(errno));
+    }
+    return opened;
+}
+
+VoxelStream::VoxelStream(OpenFile file, Compression compression) : file_(std::move(file)) {
+    if (compression == Compression::deflate) {
+        inflater_.reset(new z_stream{}, [](z_stream* stream) {
+            inflateEnd(stream);
+            delete stream;
+        });
+        constexpr int gzip_or_zlib = 32;
+        if (inflateInit2(inflater_.get(), MAX_WBITS + gzip_or_zlib) != Z_OK) {
+            throw std::bad_alloc();
+        }
+        packed_.resize(chunk_size);
+    }
+}
+
+std::size_t VoxelStream::read(std::span<char> bytes) {
+    if (!inflater_) {
+        return std::fread(bytes.data(), 1, bytes.size(), file_.get());
+    }
+    z_stream& stream = *inflater_;
+    stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
+    stream.avail_out = bytes.size();
+    while (stream.avail_out > 0) {
+        if (stream.avail_in == 0) {
+            stream.next_in = packed_.data();
+            stream.avail_in = std::fread(packed_.data(), 1, packed_.size(), file_.get());
+        }
+        if (inflated_all_) {
+            inflateReset(&stream); // a gzip file may have several members
+        }
+        const int status = inflate(&stream, Z_NO_FLUSH);
+        inflated_all_ = status == Z_STREAM_END;
+        if (status == Z_BUF_ERROR) {
+            break; // the file has ended
+        }
+        if (status != Z_OK && status != Z_STREAM_END) {
+            throw InputError("its compressed data are damaged. Copy or export it again");
+        }
+    }
+    return bytes.size() - stream.avail_out;
+}
+
+void VoxelStream::skip(std::size_t count) {
+    std::vector<char> unused(chunk_size);
+    while (const std::size_t got = read(std::span(unused).first(std::min(count, chunk_size)))) {
+        count -= got;
+    }
+}
+
+std::size_t VoxelStream::most_bytes_left() const {
+    struct stat status{};
+    fstat(fileno(file_.get()), &status);
+    constexpr std::size_t best_deflate_ratio = 1032;
+    return inflater_ ? status.st_size * best_deflate_ratio
+                     : std::max<std::int64_t>(0, status.st_size - std::ftell(file_.get()));
+}
+
+std::vector<float> VoxelStream::read_voxels(const IVec3& size, const NumberType& type,
+                                            const Rescale& rescale, const Progress& progress) {
+    const std::size_t count = Grid{size}.voxel_count();
+    if (count * type.bytes > most_bytes_left()) {
+        throw cut_off(size);
+    }
+    std::vector<float> values;
+    values.reserve(count);
+    std::vector<char> numbers;
+    while (values.size() < count) {
+        progress.report(static_cast<double>(values.size()) / static_cast<double>(count));
+        const std::size_t more = std::min(chunk_size, count - values.size());
+        numbers.resize(more * type.bytes);
+        if (read(numbers) < numbers.size()) {
+            throw cut_off(size);
+        }
+        values.resize(values.size() + more);
+        convert_numbers(numbers.data(), type, rescale, std::span(values).last(more));
+    }
+    if (inflater_ && !inflated_all_) {
+        skip(1); // reaches the checksum
+    }
+    return values;
+}
+
+} // namespace kerma

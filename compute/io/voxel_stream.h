@@ -1,0 +1,73 @@
+// The block of numbers that follows a NIfTI, NRRD or MetaImage header. The formats' own libraries
+// pad a cut-off file with zeros, print to the terminal and cannot be cancelled, so it is read here.
+#pragma once
+
+#include "compute/core/progress.h"
+#include "compute/model/volume.h"
+
+#include <bit>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <span>
+
+struct z_stream_s;
+
+namespace kerma {
+
+enum class NumberKind { signed_integer, unsigned_integer, real };
+
+struct NumberType {
+    NumberKind kind = NumberKind::real;
+    int bytes = 4;
+    std::endian order = std::endian::little;
+};
+
+/// Stored numbers become `slope * number + intercept`.
+struct Rescale {
+    double slope = 1;
+    double intercept = 0;
+};
+
+/// Converts as many numbers as `values` holds.
+void convert_numbers(const char* numbers, const NumberType& type, const Rescale& rescale,
+                     std::span<float> values);
+
+/// A header's size as a grid's. Throws InputError for none, or more than `max_voxels`.
+IVec3 checked_size(const DVec3& claimed);
+
+/// The values as little-endian floats.
+std::string_view bytes_of(const Volume& volume);
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
+
+/// Throws InputError.
+OpenFile open_file(const std::filesystem::path& file, std::int64_t offset = 0);
+
+enum class Compression { none, deflate };
+
+/// Reads on from a file's position. Throws InputError where it is cut off or damaged.
+class VoxelStream {
+public:
+    VoxelStream(OpenFile file, Compression compression);
+
+    /// Returns how many bytes there were.
+    std::size_t read(std::span<char> bytes);
+    void skip(std::size_t count);
+    std::vector<float> read_voxels(const IVec3& size, const NumberType& type,
+                                   const Rescale& rescale, const Progress& progress);
+
+private:
+    std::size_t most_bytes_left() const;
+
+    OpenFile file_;
+    std::shared_ptr<z_stream_s> inflater_; ///< null for raw data
+    std::vector<unsigned char> packed_;
+    bool inflated_all_ = false;
+};
+
+} // namespace kerma
