@@ -5,6 +5,7 @@
 #include "compute/io/volume_formats.h"
 #include "compute/io/voxel_stream.h"
 
+#include <algorithm>
 #include <array>
 #include <fstream>
 
