@@ -33,11 +33,12 @@ public:
     KERMA_HD Random(std::uint64_t seed, std::uint64_t history) : seed_(seed), history_(history) {}
 
     /// Four uniform numbers, never 0 or 1. Taking them in fours keeps a warp's lanes in step.
-    KERMA_HD Vec4 draw() { return at(draws_++, 0); }
-
-    /// Four numbers for an observer's own use, which leave the history as it would have been.
-    /// They change with `purpose`, and after each draw.
-    KERMA_HD Vec4 aside(std::uint32_t purpose) const { return at(draws_, purpose + 1); }
+    KERMA_HD Vec4 draw() {
+        const auto bits = philox({draws_++, 0, static_cast<std::uint32_t>(history_),
+                                  static_cast<std::uint32_t>(history_ >> 32)},
+                                 seed_);
+        return {unit(bits[0]), unit(bits[1]), unit(bits[2]), unit(bits[3])};
+    }
 
     KERMA_HD void restart(std::uint64_t history) {
         history_ = history;
@@ -45,13 +46,6 @@ public:
     }
 
 private:
-    KERMA_HD Vec4 at(std::uint32_t position, std::uint32_t stream) const {
-        const auto bits = philox({position, stream, static_cast<std::uint32_t>(history_),
-                                  static_cast<std::uint32_t>(history_ >> 32)},
-                                 seed_);
-        return {unit(bits[0]), unit(bits[1]), unit(bits[2]), unit(bits[3])};
-    }
-
     KERMA_HD static float unit(std::uint32_t bits) {
         return static_cast<float>(static_cast<std::int32_t>(bits >> 9)) * 0x1p-23F + 0x1p-24F;
     }

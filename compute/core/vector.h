@@ -13,6 +13,7 @@
 
 namespace kerma {
 
+using Vec2 = glm::vec2;
 using Vec3 = glm::vec3;
 using Vec4 = glm::vec4;
 using Mat3 = glm::mat3;

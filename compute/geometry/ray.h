@@ -1,0 +1,32 @@
+#pragma once
+
+#include "compute/core/vector.h"
+
+namespace kerma {
+
+/// Longer than any path through a scene, mm.
+inline constexpr double far_away_mm = 1e7;
+
+/// Distances along a ray are doubles, so that a foil keeps its thickness a metre from the source.
+struct Ray {
+    Vec3 origin;
+    Vec3 direction; ///< of length 1
+
+    KERMA_HD Vec3 at(double distance) const {
+        return Vec3(DVec3(origin) + DVec3(direction) * distance);
+    }
+};
+
+/// A stretch of a ray.
+struct Span {
+    double begin = 0;
+    double end = 0;
+
+    KERMA_HD bool empty() const { return !(begin < end); }
+    KERMA_HD float length() const { return static_cast<float>(end - begin); }
+    KERMA_HD Span within(const Span& other) const {
+        return {glm::max(begin, other.begin), glm::min(end, other.end)};
+    }
+};
+
+} // namespace kerma

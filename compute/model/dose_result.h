@@ -71,7 +71,8 @@ struct DetectorReading {
 /// What ended a straight piece of a photon's path.
 enum class TrackEvent { birth, rayleigh, compton, photoelectric, pair, escape };
 
-/// A photon's path runs from a `birth` to the vertex before the next one.
+/// A path runs from a `birth` to the vertex before the next one. It goes on through a
+/// photoelectric or pair vertex as the x-ray or the first annihilation photon.
 struct TrackVertex {
     Vec3 position_mm;
     float energy_kev; ///< on arrival

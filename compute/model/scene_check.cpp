@@ -174,6 +174,28 @@ void check_materials(const Scene& scene) {
     }
 }
 
+void check_tally_sizes(const Scene& scene) {
+    constexpr double most_pixels = 4096 * 4096 * 2;
+    constexpr double most_spectrum_bins = 1e6;
+    double pixels = 0;
+    for (const Detector& detector : scene.detectors) {
+        pixels += detector.pixels.at(0) * detector.pixels.at(1);
+    }
+    if (pixels > most_pixels) {
+        throw InputError("the detectors have {:.0f} pixels; the limit is {:.0f}", pixels,
+                         most_pixels);
+    }
+    double bins = 0;
+    for (const Region& region : scene.regions) {
+        bins += static_cast<double>(region.bins * (1 + region.spectrum_bins));
+    }
+    if (bins > most_spectrum_bins) {
+        throw InputError(
+            "the regions have {:.0f} bins, their spectra included; the limit is {:.0f}", bins,
+            most_spectrum_bins);
+    }
+}
+
 } // namespace
 
 Scene tidied(Scene scene) {
@@ -201,6 +223,7 @@ void check_scene(const Scene& scene) {
     check_names(tidy.detectors, "detector");
     check_materials(tidy);
     check_sources(tidy);
+    check_tally_sizes(tidy);
 }
 
 } // namespace kerma

@@ -15,6 +15,17 @@ bool Source::has_strength() const {
     return particles || activity_mbq || air_kerma_strength_u || air_kerma_mgy || ctdi_vol_mgy;
 }
 
+double Source::shining_s() const {
+    if (type != SourceType::dwells) {
+        return duration_s.value_or(0);
+    }
+    double total = 0;
+    for (const Dwell& dwell : dwells) {
+        total += dwell.time_s;
+    }
+    return total;
+}
+
 DVec3 Source::center_mm() const {
     switch (type) {
     case SourceType::volume:

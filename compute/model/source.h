@@ -92,6 +92,8 @@ struct Source : Item {
     /// Pencil, cone or parallel: it has both a position and a target.
     bool is_beam() const;
     bool has_strength() const;
+    /// Its duration, or the sum of its dwell times.
+    double shining_s() const;
     /// Its position; for a volume, an orbit or dwells, their middle.
     DVec3 center_mm() const;
 

@@ -100,8 +100,7 @@ void add_strength_fields(Fields& out, Source& source) {
     add.value(&Source::air_kerma_mgy,
               {"air_kerma_mgy", "Air kerma", "mGy", "Free in air, at the target."})
         .within(amount_limits)
-        .when(source.type == cone || source.type == parallel || source.type == point ||
-              source.type == orbit)
+        .when(source.type == cone || source.type == parallel || source.type == point)
         .one_of("strength");
     add.value(&Source::ctdi_vol_mgy, {"ctdi_vol_mgy", "CTDIvol", "mGy", "Averaged over the scan."})
         .within(amount_limits)

@@ -2,6 +2,7 @@
 
 #include "compute/model/material.h"
 
+#include <utility>
 #include <vector>
 
 namespace kerma::photon {
@@ -14,6 +15,13 @@ struct Attenuation {
     double pair = 0;
 
     double total() const { return rayleigh + compton + photoelectric + pair; }
+
+    void add(const Attenuation& part, double mass_fraction) {
+        rayleigh += mass_fraction * part.rayleigh;
+        compton += mass_fraction * part.compton;
+        photoelectric += mass_fraction * part.photoelectric;
+        pair += mass_fraction * part.pair;
+    }
 };
 
 /// From XCOM, for 1 keV to 20 MeV. At an edge's own energy, the value above it.

@@ -1,0 +1,152 @@
+#include "compute/core/tally.h"
+
+#include "compute/core/launch.h"
+
+#include <bit>
+
+namespace kerma {
+namespace {
+
+constexpr std::size_t words_per_cache_line = 8;
+
+std::uint32_t copies_for(Device device, std::size_t bins) {
+    constexpr std::size_t most_words = std::size_t{1} << 18;
+    const std::size_t wanted = device.is_cuda() ? 256 : std::bit_ceil<std::size_t>(thread_count());
+    const std::size_t room = std::bit_floor(most_words / std::max<std::size_t>(bins, 1));
+    return static_cast<std::uint32_t>(std::clamp<std::size_t>(room, 1, wanted));
+}
+
+struct OpenBlock {
+    const std::uint64_t* open;
+    std::uint32_t copies;
+    std::uint32_t stride;
+
+    KERMA_HD std::uint64_t sum(std::size_t bin) const {
+        std::uint64_t total = open[bin];
+        for (std::size_t copy = 1; copy < copies; ++copy) {
+            total += open[copy * stride + bin];
+        }
+        return total;
+    }
+};
+
+struct CloseBlock {
+    OpenBlock block;
+    std::uint64_t* open;
+    std::uint64_t* sums;
+    double* squares;
+    double per_history;
+
+    KERMA_HD void operator()(std::uint64_t bin) const {
+        const std::uint64_t sum = block.sum(bin);
+        if (sum == 0) {
+            return;
+        }
+        for (std::size_t copy = 0; copy < block.copies; ++copy) {
+            open[copy * block.stride + bin] = 0;
+        }
+        sums[bin] += sum;
+        squares[bin] += static_cast<double>(sum) * static_cast<double>(sum) * per_history;
+    }
+};
+
+struct Gather {
+    OpenBlock block;
+    const TallyTerm* terms;
+    TallyWriter target;
+    double rescale;
+
+    KERMA_HD void operator()(std::uint64_t i) const {
+        const TallyTerm term = terms[i];
+        if (const std::uint64_t sum = block.sum(term.from); sum > 0) {
+            const double quanta = static_cast<double>(sum) * rescale * term.weight;
+            target.add_quanta(term.to, std::llrint(quanta), static_cast<std::uint32_t>(i >> 8));
+        }
+    }
+};
+
+struct WriteMeans {
+    TallyReader tally;
+    std::size_t first;
+    float* means;
+
+    KERMA_HD void operator()(std::uint64_t i) const {
+        means[i] = static_cast<float>(tally.mean(first + i));
+    }
+};
+
+} // namespace
+
+Tally::Tally(Device device, std::size_t bins)
+    : device_(device), copies_(copies_for(device, bins)),
+      stride_(static_cast<std::uint32_t>(bins + (copies_ > 1 ? words_per_cache_line : 0))),
+      open_(device, bins > 0 ? std::size_t{copies_} * stride_ : 0), sums_(device, bins),
+      squares_(device, bins) {}
+
+void Tally::reset(double largest_score) {
+    if (std::exchange(used_, false)) {
+        open_.zero();
+        sums_.zero();
+        squares_.zero();
+    }
+    quantum_ = 1 / static_cast<double>(static_cast<float>(0x1p22 / largest_score));
+    histories_ = 0;
+    blocks_ = 0;
+}
+
+TallyWriter Tally::writer() {
+    used_ = true;
+    return {open_.data(), static_cast<float>(1 / quantum_), copies_ - 1, stride_};
+}
+
+TallyReader Tally::reader() const {
+    return {sums_.data(), squares_.data(), quantum_,
+            histories_ > 0 ? 1 / static_cast<double>(histories_) : 0, blocks_};
+}
+
+void Tally::gather(const Tally& other, const Buffer<TallyTerm>& terms) {
+    launch(device_, terms.size(),
+           Gather{{other.open_.data(), other.copies_, other.stride_},
+                  terms.data(),
+                  writer(),
+                  other.quantum_ / quantum_});
+}
+
+void Tally::close_block(std::uint64_t histories) {
+    launch(device_, size(),
+           CloseBlock{{open_.data(), copies_, stride_},
+                      open_.data(),
+                      sums_.data(),
+                      squares_.data(),
+                      1 / static_cast<double>(histories)});
+    histories_ += histories;
+    ++blocks_;
+}
+
+std::vector<Figure> Tally::figures() const {
+    const std::vector<std::uint64_t> sums = sums_.to_host();
+    const std::vector<double> squares = squares_.to_host();
+    TallyReader host = reader();
+    host.sums = sums.data();
+    host.squares = squares.data();
+    std::vector<Figure> figures(size());
+    for (std::size_t bin = 0; bin < size(); ++bin) {
+        figures[bin] = {host.mean(bin), host.sigma(bin)};
+    }
+    return figures;
+}
+
+Buffer<float> Tally::means(std::size_t first, std::size_t count) const {
+    Buffer<float> means(device_, count);
+    launch(device_, count, WriteMeans{reader(), first, means.data()});
+    return means;
+}
+
+std::uint64_t block_end(std::uint64_t history) {
+    const std::uint64_t doubling = std::bit_floor(history);
+    const std::uint64_t size =
+        std::max(std::clamp<std::uint64_t>(doubling, 256, 4096), doubling / 4);
+    return (history / size + 1) * size;
+}
+
+} // namespace kerma

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "compute/core/atomic.h"
+#include "compute/core/buffer.h"
+#include "compute/core/figure.h"
+
+#include <cmath>
+
+namespace kerma {
+
+/// What a kernel scores into.
+struct TallyWriter {
+    std::uint64_t* open = nullptr;
+    float quanta_per_unit = 0;
+    std::uint32_t copy_mask = 0;
+    std::uint32_t copy_stride = 0;
+
+    /// `uniform` rounds the score to whole quanta without bias.
+    KERMA_HD void add(std::uint32_t bin, float score, float uniform, std::uint32_t lane) const {
+        add_quanta(bin, static_cast<std::int64_t>(score * quanta_per_unit + uniform), lane);
+    }
+
+    KERMA_HD void add_quanta(std::uint32_t bin, std::uint64_t quanta, std::uint32_t lane) const {
+        atomic_add(open[(lane & copy_mask) * copy_stride + bin], quanta);
+    }
+};
+
+/// Means per history over the closed blocks.
+struct TallyReader {
+    const std::uint64_t* sums = nullptr;
+    const double* squares = nullptr; ///< of each block's sum, over its histories
+    double quantum = 0;
+    double per_history = 0; ///< 1 / histories
+    int blocks = 0;
+
+    KERMA_HD double mean(std::size_t bin) const {
+        return static_cast<double>(sums[bin]) * quantum * per_history;
+    }
+
+    /// From the spread of the blocks' means, weighted by their sizes. One block shows no spread,
+    /// so the error is then the mean itself.
+    KERMA_HD double sigma(std::size_t bin) const {
+        if (blocks < 2) {
+            return mean(bin);
+        }
+        const auto sum = static_cast<double>(sums[bin]);
+        const double spread = squares[bin] - sum * sum * per_history;
+        return spread > 0 ? quantum * std::sqrt(spread * per_history / (blocks - 1)) : 0;
+    }
+};
+
+/// Adds a share of one tally's bin to a bin of another.
+struct TallyTerm {
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    float weight = 1;
+};
+
+/// Sums of scores, as integers, so that the order of adding does not matter. Histories come in
+/// blocks, and the spread between blocks gives each bin's uncertainty.
+class Tally {
+public:
+    Tally() = default;
+    Tally(Device device, std::size_t bins);
+
+    /// Empties it. `largest_score` is about the most that one history adds to a bin. The quantum
+    /// is 2⁻²² of that, so that 4e12 such histories fit.
+    void reset(double largest_score);
+
+    std::size_t size() const { return sums_.size(); }
+    TallyWriter writer();
+    TallyReader reader() const;
+
+    /// Scores weighted sums of another tally's open block, so that they get true uncertainties.
+    void gather(const Tally& other, const Buffer<TallyTerm>& terms);
+
+    void close_block(std::uint64_t histories);
+
+    std::vector<Figure> figures() const;
+    /// Of a range of bins, left on the device.
+    Buffer<float> means(std::size_t first, std::size_t count) const;
+
+private:
+    Device device_;
+    std::uint32_t copies_ = 1;
+    std::uint32_t stride_ = 0;
+    Buffer<std::uint64_t> open_; ///< in several copies where few bins would make threads queue
+    Buffer<std::uint64_t> sums_;
+    Buffer<double> squares_;
+    double quantum_ = 1;
+    std::uint64_t histories_ = 0;
+    int blocks_ = 0;
+    bool used_ = false;
+};
+
+/// Where the block that holds a history ends. Blocks depend on the index alone: they double from
+/// 256 to 4096 histories, and later there are four to each doubling of the run.
+std::uint64_t block_end(std::uint64_t history);
+
+} // namespace kerma

@@ -1,0 +1,280 @@
+#include "compute/io/scene_file.h"
+
+#include "compute/core/text.h"
+#include "compute/io/files.h"
+#include "compute/io/scene_toml.h"
+#include "compute/model/scene_check.h"
+#include "compute/model/scene_fields.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+namespace kerma {
+namespace {
+
+namespace fs = std::filesystem;
+
+class SceneReader {
+public:
+    SceneReader(std::string title, fs::path folder)
+        : title_(std::move(title)), folder_(std::move(folder)) {}
+
+    /// `describe` is called again as values arrive, since which keys apply depends on them.
+    void read_table(const toml::node& node, const std::function<Fields()>& describe,
+                    const std::string& name) const {
+        const toml::table* table = node.as_table();
+        if (table == nullptr) {
+            refuse(node, name, "a table, such as [" + name + "]");
+        }
+        std::set<std::string> given;
+        const Fields declared = describe();
+        for (const auto& [key, value] : *table) {
+            const auto field = std::ranges::find(declared, to_lower(key.str()), &Field::key);
+            if (field == declared.end()) {
+                throw InputError("{}: {}", where(value), unknown_key(key.str(), name, declared));
+            }
+            if (!given.insert(field->key).second) {
+                throw InputError("{}: {} is given twice", where(value), field->key);
+            }
+            std::visit([&](const auto& target) { read(value, field->key, target); }, field->value);
+        }
+        check_table(*table, describe(), name);
+    }
+
+    void read_format(toml::table& root) const {
+        const toml::node* node = find_key(root, "format");
+        if (node == nullptr) {
+            return;
+        }
+        if (const double format = number(*node, "format"); format != scene_format) {
+            throw InputError("{}: the scene has format {}, and this Kerma reads format {}; use a "
+                             "newer Kerma",
+                             where(*node), format, scene_format);
+        }
+        erase_key(root, "format");
+    }
+
+private:
+    std::string where(const toml::node& node) const {
+        const auto line = node.source().begin.line;
+        return line > 0 ? fmt::format("{}:{}", title_, line) : title_ + ", with --set";
+    }
+
+    [[noreturn]] void refuse(const toml::node& node, const std::string& key,
+                             const std::string& wanted) const {
+        std::ostringstream found;
+        if (node.is_table() || node.is_array_of_tables()) {
+            found << (node.is_table() ? "a table" : "a list of tables");
+        } else {
+            node.visit([&found](const auto& value) { found << value; });
+        }
+        throw InputError("{}: {} is {}; it must be {}", where(node), key, found.str().substr(0, 80),
+                         wanted);
+    }
+
+    void check_table(const toml::table& table, const Fields& fields,
+                     const std::string& name) const {
+        std::vector<std::string> usable;
+        for (const Field& field : fields) {
+            if (field.applies && field.required && find_key(table, field.key) == nullptr &&
+                std::holds_alternative<Choice>(field.value)) {
+                throw InputError("{}: this {} needs a {}: {}", where(table), name, field.key,
+                                 fmt::join(std::get<Choice>(field.value).words, ", "));
+            }
+            if (field.applies) {
+                usable.push_back(field.key);
+            }
+        }
+        for (const Field& field : fields) {
+            const toml::node* node = find_key(table, field.key);
+            if (node != nullptr && !field.applies) {
+                throw InputError("{}: {} does not apply to this {}, which takes {}", where(*node),
+                                 field.key, name, fmt::join(usable, ", "));
+            }
+            if (const auto fault = node != nullptr ? field.fault() : std::nullopt) {
+                throw InputError("{}: {} {}", where(*node), field.key, *fault);
+            }
+        }
+        for (const Field& field : fields) {
+            if (field.applies && field.required && find_key(table, field.key) == nullptr) {
+                throw InputError("{}: this {} needs {}. {}", where(table), name, field.key,
+                                 field.help);
+            }
+        }
+    }
+
+    double number(const toml::node& node, const std::string& key) const {
+        if (const auto* whole = node.as_integer()) {
+            return static_cast<double>(whole->get());
+        }
+        if (!node.is_floating_point()) {
+            refuse(node, key, "a number, with a decimal point and no quotes");
+        }
+        return node.as_floating_point()->get();
+    }
+
+    std::string text(const toml::node& node, const std::string& key) const {
+        if (!node.is_string()) {
+            refuse(node, key, "a text in quotes");
+        }
+        return node.as_string()->get();
+    }
+
+    const toml::table& inline_table(const toml::node& node, const std::string& key,
+                                    const std::string& example) const {
+        if (!node.is_table()) {
+            refuse(node, key, "a table, such as " + example);
+        }
+        return *node.as_table();
+    }
+
+    void read(const toml::node& node, const std::string& key, bool* out) const {
+        if (!node.is_boolean()) {
+            refuse(node, key, "true or false");
+        }
+        *out = node.as_boolean()->get();
+    }
+
+    void read(const toml::node& node, const std::string& key, std::int64_t* out) const {
+        const std::optional<std::int64_t> whole =
+            node.is_number() ? node.value<std::int64_t>() : std::nullopt;
+        if (!whole) {
+            refuse(node, key, "a whole number");
+        }
+        *out = *whole;
+    }
+
+    void read(const toml::node& node, const std::string& key, double* out) const {
+        *out = number(node, key);
+    }
+
+    void read(const toml::node& node, const std::string& key, std::vector<double>* out) const {
+        out->clear();
+        if (!node.is_array()) {
+            out->push_back(number(node, key));
+            return;
+        }
+        for (const toml::node& element : *node.as_array()) {
+            out->push_back(number(element, key));
+        }
+    }
+
+    void read(const toml::node& node, const std::string& key, DVec3* out) const {
+        if (!node.is_array() || node.as_array()->size() != 3) {
+            refuse(node, key, "three numbers, such as [0, 12.5, 0]");
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+            (*out)[axis] = number((*node.as_array())[axis], key);
+        }
+    }
+
+    template <class T>
+    void read(const toml::node& node, const std::string& key, std::optional<T>* out) const {
+        read(node, key, &out->emplace());
+    }
+
+    void read(const toml::node& node, const std::string& key, std::string* out) const {
+        *out = text(node, key);
+    }
+
+    void read(const toml::node& node, const std::string& key, fs::path* out) const {
+        const std::string path = text(node, key);
+        *out = path.empty() ? fs::path{} : (folder_ / path).lexically_normal();
+    }
+
+    void read(const toml::node& node, const std::string& key,
+              std::map<std::string, double>* out) const {
+        for (const auto& [name, value] : inline_table(node, key, "{ H = 0.112, O = 0.888 }")) {
+            (*out)[std::string(name.str())] = number(value, fmt::format("{}.{}", key, name.str()));
+        }
+    }
+
+    void read(const toml::node& node, const std::string& key,
+              std::map<int, std::string>* out) const {
+        for (const auto& [name, value] : inline_table(node, key, R"({ 0 = "air", 1 = "water" })")) {
+            const std::optional<double> label = to_number(name.str());
+            if (!label || *label != std::floor(*label) || std::abs(*label) > 0x1p24) {
+                throw InputError("{}: '{}' in {} is not a label: labels are whole numbers",
+                                 where(value), name.str(), key);
+            }
+            (*out)[static_cast<int>(*label)] = text(value, fmt::format("{}.{}", key, name.str()));
+        }
+    }
+
+    void read(const toml::node& node, const std::string& key, const Choice& choice) const {
+        const auto word = std::ranges::find(choice.words, to_lower(text(node, key)));
+        if (word == choice.words.end()) {
+            refuse(node, key, fmt::format("one of {}", fmt::join(choice.words, ", ")));
+        }
+        choice.set(static_cast<int>(word - choice.words.begin()));
+    }
+
+    void read(const toml::node& node, const std::string& key, const Group& group) const {
+        if (group.set_present) {
+            group.set_present(true);
+        }
+        read_table(node, group.fields, key);
+    }
+
+    void read(const toml::node& node, const std::string& key, const List& list) const {
+        const toml::array* rows = node.as_array();
+        if (rows == nullptr) {
+            refuse(node, key, "a list of tables, each headed [[" + key + "]]");
+        }
+        list.resize(rows->size());
+        for (std::size_t i = 0; i < rows->size(); ++i) {
+            read_table((*rows)[i], [&list, i] { return list.fields(i); }, key);
+        }
+    }
+
+    std::string title_;
+    fs::path folder_;
+};
+
+template <class Named>
+void name_the_unnamed(std::vector<Named>& items, std::string_view kind) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if (items[i].name.empty()) {
+            items[i].name = default_name(kind, i);
+        }
+    }
+}
+
+} // namespace
+
+Scene parse_scene(std::string_view text, const std::string& title, const fs::path& folder,
+                  std::span<const std::string> settings) {
+    toml::table root;
+    try {
+        root = toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        throw InputError("{}:{}: this is not valid TOML: {}", title, error.source().begin.line,
+                         error.description());
+    }
+    for (const std::string& setting : settings) {
+        apply_setting(root, setting);
+    }
+    const SceneReader reader(title, fs::absolute(folder.empty() ? "." : folder));
+    reader.read_format(root);
+    Scene scene;
+    reader.read_table(root, [&scene] { return fields(scene); }, "scene");
+    name_the_unnamed(scene.objects, "object");
+    name_the_unnamed(scene.sources, "source");
+    name_the_unnamed(scene.regions, "region");
+    name_the_unnamed(scene.detectors, "detector");
+    try {
+        check_scene(scene);
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", title, error.what());
+    }
+    return scene;
+}
+
+Scene read_scene(const fs::path& file, std::span<const std::string> settings) {
+    return parse_scene(read_text(file), file.string(), file.parent_path(), settings);
+}
+
+} // namespace kerma

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "compute/core/engine.h"
+#include "compute/photon/panel_tally.h"
+#include "compute/photon/region_tally.h"
+#include "compute/photon/structure_tally.h"
+#include "compute/photon/voxel_dose.h"
+
+namespace kerma::photon {
+
+/// Photon kerma in voxels, materials, structures and regions, and energy on detectors.
+class DoseEngine : public Engine {
+public:
+    DoseEngine(Device device, Problem problem);
+
+    /// Starts again with an edited problem. Only what has changed is rebuilt. If it throws, the
+    /// engine is of no further use.
+    void update(Problem problem);
+
+    Device device() const override { return setup_.device(); }
+    void advance(std::uint64_t first, std::uint64_t count) override;
+    void close_block(std::uint64_t histories) override;
+    std::optional<double> uncertainty_percent() const override;
+
+    /// The device has finished with the result's volumes when this returns.
+    DoseResult result() const;
+
+    const TransportSetup& setup() const { return setup_; }
+
+private:
+    void weigh_grid();
+    void weigh_materials();
+    void reset_tallies();
+
+    Problem problem_;
+    TransportSetup setup_;
+
+    std::vector<double> phantom_masses_g_;
+    std::vector<MaterialDose> materials_; ///< one for each name
+    Buffer<int> material_total_;
+    Tally totals_;
+
+    Tally voxels_;
+    VoxelDose voxel_dose_;
+    StructureTally structures_;
+    RegionTally regions_;
+    PanelTally panels_;
+};
+
+} // namespace kerma::photon

@@ -1,0 +1,16 @@
+#include "compute/photon/dose_observer.h"
+
+#include "compute/photon/transport.h"
+
+namespace kerma::photon {
+
+void transport_dose(Device device, const TransportView& view, const DoseScorer& scorer,
+                    std::uint64_t first, std::uint64_t count) {
+    if (scorer.voxels_along_tracks || scorer.regions.count > 0) {
+        transport(device, view, DoseObserver<true>{{}, view, scorer}, first, count);
+    } else {
+        transport(device, view, DoseObserver<false>{{}, view, scorer}, first, count);
+    }
+}
+
+} // namespace kerma::photon

@@ -1,0 +1,127 @@
+#pragma once
+
+#include "compute/photon/region_scorer.h"
+
+namespace kerma::photon {
+
+/// A flat panel. It counts what crosses its front, and is no matter itself.
+struct Panel {
+    VoxelFrame pixels;
+    int source = 0;
+    int first_pixel = 0; ///< of its primary image; the scatter image follows
+};
+
+/// Scores energy, in keV, into voxels, materials, regions and panels.
+struct DoseScorer {
+    VoxelFrame grid;
+    Solid grid_box;
+    TallyWriter voxels;
+    bool voxels_along_tracks = false;
+
+    /// All matter, then each material's name, then primary and scatter for each panel.
+    TallyWriter totals;
+    const int* material_total = nullptr;
+    int first_panel_total = 0;
+
+    const Panel* panels = nullptr;
+    int panel_count = 0;
+    TallyWriter pixels;
+
+    RegionScorer regions;
+};
+
+/// Without `FollowsTracks` the kernel has no code for regions or the track estimator, and so
+/// needs fewer registers.
+template <bool FollowsTracks>
+struct DoseObserver : Observer {
+    TransportView view;
+    DoseScorer to;
+
+    KERMA_HD void flew(const Photon& photon, const Flight& flight, std::uint32_t lane) const {
+        for (int i = 0; i < to.panel_count; ++i) {
+            score_panel(i, photon, flight, lane);
+        }
+        if constexpr (FollowsTracks) {
+            to.regions.score(view, photon, flight, lane);
+            if (to.voxels_along_tracks) {
+                score_track(photon, flight, lane);
+            }
+        }
+    }
+
+    KERMA_HD void collided(const Photon& photon, const Flight& flight, Process /*process*/,
+                           float deposit_kev, std::uint32_t lane) const {
+        if (deposit_kev == 0) {
+            return;
+        }
+        const float score = deposit_kev * emitter(photon).weight;
+        to.totals.add(0, score, flight.spare.x, lane);
+        to.totals.add(to.material_total[flight.medium.material], score, flight.spare.x, lane);
+        const Vec3 at = to.grid.coordinates(photon.ray.origin);
+        if (!(FollowsTracks && to.voxels_along_tracks) && to.grid.holds(at) &&
+            flight.body < view.matter.body_count) {
+            to.voxels.add(to.grid.offset(at), score, flight.spare.x, lane);
+        }
+    }
+
+private:
+    KERMA_HD const Emitter& emitter(const Photon& photon) const {
+        return view.emitters.list[photon.emitter];
+    }
+
+    KERMA_HD void score_panel(int index, const Photon& photon, const Flight& flight,
+                              std::uint32_t lane) const {
+        const Panel& panel = to.panels[index];
+        const Vec3 slope = panel.pixels.slope(photon.ray.direction);
+        const Vec3 start = panel.pixels.coordinates(photon.ray.origin);
+        const float distance = (0.5F - start.z) / slope.z;
+        if (slope.z >= 0 || distance < 0 || distance >= static_cast<float>(flight.length)) {
+            return;
+        }
+        const Vec3 at{Vec2(start + slope * distance), 0.5F};
+        if (panel.pixels.holds(at) && emitter(photon).source == panel.source) {
+            const int scattered = photon.past == 0 ? 0 : 1;
+            const float score = photon.energy_kev * emitter(photon).weight;
+            to.pixels.add(panel.first_pixel + scattered * product(panel.pixels.size) +
+                              panel.pixels.offset(at),
+                          score, flight.spare.x, lane);
+            to.totals.add(to.first_panel_total + 2 * index + scattered, score, flight.spare.x,
+                          lane);
+        }
+    }
+
+    /// The track-length estimate of kerma, taken at evenly spaced points, about one to a voxel,
+    /// with a random offset. Each body on the way gets at least one, however thin it is.
+    KERMA_HD void score_track(const Photon& photon, const Flight& flight,
+                              std::uint32_t lane) const {
+        const Ray& ray = photon.ray;
+        const Navigator& matter = view.matter;
+        const float energy = photon.energy_kev * emitter(photon).weight;
+        const Span in_grid = cross(to.grid_box, ray, 0).within({0, flight.length});
+        matter.walk(ray, in_grid, emitter(photon).own, [&](const Span& span, const Body& body) {
+            const Vec3 grid_slope = to.grid.slope(ray.direction);
+            const Vec3 phantom_slope = matter.phantom.slope(ray.direction);
+            const int points = static_cast<int>(largest(glm::abs(grid_slope)) * span.length()) + 1;
+            const float step = span.length() / static_cast<float>(points);
+            const Vec3 first = ray.at(span.begin + step * flight.spare.y);
+            const Vec3 grid_first = to.grid.coordinates(first);
+            const Vec3 phantom_first = matter.phantom.coordinates(first);
+            for (int i = 0; i < points; ++i) {
+                const float along = static_cast<float>(i) * step;
+                const Medium medium =
+                    body.is_phantom ? matter.voxel_medium(phantom_first + phantom_slope * along)
+                                    : body.medium;
+                const float per_mm =
+                    medium.density_g_cm3 * view.xs.transfer(medium.material, flight.energy);
+                to.voxels.add(to.grid.offset(grid_first + grid_slope * along),
+                              energy * per_mm * step, flight.spare.x, lane);
+            }
+        });
+    }
+};
+
+/// Transports the histories [first, first + count), and scores them.
+void transport_dose(Device device, const TransportView& view, const DoseScorer& scorer,
+                    std::uint64_t first, std::uint64_t count);
+
+} // namespace kerma::photon

@@ -1,0 +1,109 @@
+// What happens at a collision. These functions neither move a photon nor score.
+#pragma once
+
+#include "compute/core/random.h"
+#include "compute/core/sampling.h"
+#include "compute/photon/cross_sections.h"
+
+namespace kerma::photon {
+
+inline constexpr auto electron_kev = static_cast<float>(electron_mass_kev);
+
+enum class Process { pair, rayleigh, fluorescence, absorption, compton };
+
+/// `pick` is uniform between 0 and the material's total coefficient. For fluorescence it is
+/// changed to be uniform within that process's own.
+KERMA_HD inline Process choose_process(const CrossSections& xs, int material, TablePoint energy,
+                                       float& pick) {
+    const int at = material * xs.nodes + energy.node;
+    const ProcessSums low = xs.processes[at];
+    const ProcessSums high = xs.processes[at + 1];
+    const auto between = [&](float a, float b) { return a + (b - a) * energy.fraction; };
+    if (pick >= between(low.absorption, high.absorption)) {
+        return Process::compton;
+    }
+    if (pick >= between(low.fluorescence, high.fluorescence)) {
+        return Process::absorption;
+    }
+    if (const float before = between(low.rayleigh, high.rayleigh); pick >= before) {
+        pick -= before;
+        return Process::fluorescence;
+    }
+    return pick >= between(low.pair, high.pair) ? Process::rayleigh : Process::pair;
+}
+
+struct Scatter {
+    float versine;    ///< 1 - cos θ
+    float energy_kev; ///< afterwards
+    float azimuth;    ///< uniform in (0, 1)
+};
+
+KERMA_HD inline TablePoint locate_recoil(float energy_kev, float versine) {
+    return RecoilGrid::locate(1 + 0.5F * recoil_per_kev2 * energy_kev * energy_kev * versine);
+}
+
+/// Klein-Nishina by the composition of Butcher and Messel (Nucl. Phys. 20 (1960) 15), with the
+/// scattering function in its rejection step. Doppler broadening is neglected.
+KERMA_HD inline Scatter sample_compton(const CrossSections& xs, int material, float energy_kev,
+                                       Random& random) {
+    const float* const free_share =
+        xs.scattering_function + static_cast<std::ptrdiff_t>(material) * recoil_nodes;
+    const float most_free = interpolate(free_share, locate_recoil(energy_kev, 2));
+    const float k = energy_kev / electron_kev;
+    const float least_kept = 1 / (1 + 2 * k);
+    const float inverse_part = -logf(least_kept);
+    const float linear_part = 0.5F * (1 - least_kept * least_kept);
+    while (true) {
+        const Vec4 u = random.draw();
+        const float kept = u.x * (inverse_part + linear_part) < inverse_part
+                               ? expf(-inverse_part * u.y)
+                               : sqrtf(1 - 2 * linear_part * u.y);
+        const float versine = glm::clamp((1 - kept) / (kept * k), 0.0F, 2.0F);
+        const float klein_nishina = 1 - kept * versine * (2 - versine) / (1 + kept * kept);
+        if (u.z * most_free <=
+            klein_nishina * interpolate(free_share, locate_recoil(energy_kev, versine))) {
+            return {versine, kept * energy_kev, u.w};
+        }
+    }
+}
+
+/// The recoil from the squared form factor, then Thomson's (1 + cos²θ) / 2 by rejection.
+KERMA_HD inline Scatter sample_rayleigh(const CrossSections& xs, int material, float energy_kev,
+                                        Random& random) {
+    const float* const sums =
+        xs.form_factor_sums + static_cast<std::ptrdiff_t>(material) * recoil_nodes;
+    const TablePoint backwards = locate_recoil(energy_kev, 2);
+    const float reachable = interpolate(sums, backwards);
+    while (true) {
+        const Vec4 u = random.draw();
+        const float target = u.x * reachable;
+        const int node =
+            first_above(target, backwards.node + 1, [sums](int i) { return sums[i + 1]; });
+        const float fraction = (target - sums[node]) / fmaxf(sums[node + 1] - sums[node], 1e-30F);
+        const float low = RecoilGrid::node(node);
+        const float above_one = low - 1 + (RecoilGrid::node(node + 1) - low) * fraction;
+        const float versine = fminf(2 * above_one / (recoil_per_kev2 * energy_kev * energy_kev), 2);
+        if (2 * u.y <= 1 + (1 - versine) * (1 - versine)) {
+            return {versine, energy_kev, u.w};
+        }
+    }
+}
+
+/// The energy of a characteristic x-ray. `pick` is as choose_process left it.
+KERMA_HD inline float sample_xray_kev(const CrossSections& xs, int material, TablePoint energy,
+                                      float pick, float uniform) {
+    int line = 0;
+    for (int i = xs.first_shell[material]; i < xs.first_shell[material + 1] && pick >= 0; ++i) {
+        const EmittingShell& shell = xs.shells[i];
+        const float part = shell.mass_fraction *
+                           xs.emission[shell.row * xs.nodes + energy.node].at(energy.fraction);
+        line = part > 0 ? shell.first_line : line;
+        pick -= part;
+    }
+    while (uniform > xs.lines[line].cumulative) {
+        ++line;
+    }
+    return xs.lines[line].energy_kev;
+}
+
+} // namespace kerma::photon

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compute/geometry/voxels.h"
+#include "compute/model/phantom.h"
+#include "compute/photon/cross_sections.h"
+
+namespace kerma::photon {
+
+/// A bound on the attenuation in each coarse cell of a phantom. Air then costs one step per cell,
+/// and a metal voxel slows only the photons in its own.
+struct Majorants {
+    CellLayout layout;
+    std::vector<Medium> cells;
+};
+
+/// `xs` is in host memory, and its first materials are the phantom's.
+Majorants find_majorants(const Phantom& phantom, const CrossSections& xs);
+
+} // namespace kerma::photon

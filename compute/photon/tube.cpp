@@ -1,0 +1,106 @@
+#include "compute/photon/tube.h"
+
+#include "compute/core/error.h"
+#include "compute/core/units.h"
+#include "compute/photon/fluorescence.h"
+#include "compute/photon/tables.h"
+
+#include <cmath>
+
+namespace kerma::photon {
+namespace {
+
+constexpr double default_filter_mm = 3;
+constexpr double thinnest_filter_mm = 0.01;
+constexpr double thickest_filter_mm = 100;
+
+struct Coefficients {
+    double air_gy_mm2;
+    double aluminium_per_mm;
+};
+
+Coefficients coefficients(double energy_kev) {
+    static const std::array materials{find_material("air"), find_material("aluminium")};
+    static const Tables tables(Device{}, materials);
+    const CrossSections& xs = tables.on_host();
+    const TablePoint energy = xs.locate(static_cast<float>(energy_kev));
+    return {energy_kev * xs.transfer(0, energy) * mm3_per_cm3 * gy_per_kev_per_g,
+            materials[1].density_g_cm3 * xs.total(1, energy)};
+}
+
+/// Where a rising function crosses zero, between two positive numbers.
+double bisect(double low, double high, const auto& rising) {
+    for (int i = 0; i < 22; ++i) {
+        const double middle = std::sqrt(low * high);
+        (rising(middle) < 0 ? low : high) = middle;
+    }
+    return std::sqrt(low * high);
+}
+
+Spectrum unfiltered(double kvp) {
+    constexpr int tungsten = 74;
+    constexpr double k_edge_kev = 69.525;
+    Spectrum spectrum;
+    const int steps = static_cast<int>(std::ceil(2 * (kvp - min_photon_kev)));
+    const double width = (kvp - min_photon_kev) / steps;
+    for (int i = 0; i < steps; ++i) {
+        const double low = min_photon_kev + i * width;
+        spectrum.bins.push_back({low, low + width, (kvp / (low + width / 2) - 1) * width});
+    }
+    if (kvp > k_edge_kev) {
+        // A thick target's K emission grows as (overvoltage - 1)^1.67 (Green and Cosslett, Proc.
+        // Phys. Soc. 78 (1961) 1206). The factor makes it about a tenth of a filtered 120 kVp beam.
+        const double k_photons = 13 * std::pow(kvp / k_edge_kev - 1, 1.67);
+        const Fluorescence anode(tungsten);
+        for (const XrayLine& line : anode.lines(0)) {
+            spectrum.bins.push_back({line.energy_kev, line.energy_kev, k_photons * line.chance});
+        }
+    }
+    return spectrum;
+}
+
+Spectrum filtered(Spectrum spectrum, double aluminium_mm) {
+    for (SpectrumBin& bin : spectrum.bins) {
+        bin.weight *= std::exp(-coefficients(bin.center_kev()).aluminium_per_mm * aluminium_mm);
+    }
+    return spectrum;
+}
+
+} // namespace
+
+double air_kerma_gy_mm2(const Spectrum& spectrum, double aluminium_mm, double lowest_kev) {
+    double sum = 0;
+    for (const SpectrumBin& bin : spectrum.bins) {
+        if (bin.weight > 0 && bin.center_kev() >= lowest_kev) {
+            const auto [air, aluminium] = coefficients(bin.center_kev());
+            sum += bin.weight * air * std::exp(-aluminium * aluminium_mm);
+        }
+    }
+    return sum / spectrum.total_weight();
+}
+
+double half_value_layer_mm_al(const Spectrum& spectrum) {
+    const double half = air_kerma_gy_mm2(spectrum) / 2;
+    return bisect(1e-3, 200, [&](double mm) { return half - air_kerma_gy_mm2(spectrum, mm); });
+}
+
+Spectrum tube_spectrum(const Tube& tube) {
+    const Spectrum bare = unfiltered(tube.kvp);
+    if (!tube.hvl_mm_al) {
+        return filtered(bare, default_filter_mm);
+    }
+    const auto too_hard = [&](double filter_mm) {
+        return air_kerma_gy_mm2(bare, filter_mm + *tube.hvl_mm_al) -
+               air_kerma_gy_mm2(bare, filter_mm) / 2;
+    };
+    if (too_hard(thinnest_filter_mm) > 0 || too_hard(thickest_filter_mm) <= 0) {
+        throw InputError("a {:g} kVp tube cannot have a half-value layer of {:g} mm of aluminium; "
+                         "filters give {:.2g} to {:.3g} mm",
+                         tube.kvp, *tube.hvl_mm_al,
+                         half_value_layer_mm_al(filtered(bare, thinnest_filter_mm)),
+                         half_value_layer_mm_al(filtered(bare, thickest_filter_mm)));
+    }
+    return filtered(bare, bisect(thinnest_filter_mm, thickest_filter_mm, too_hard));
+}
+
+} // namespace kerma::photon

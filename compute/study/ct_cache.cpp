@@ -1,0 +1,33 @@
+#include "compute/study/ct_cache.h"
+
+#include "compute/io/volume_file.h"
+#include "compute/study/file_stamp.h"
+
+#include <mutex>
+
+namespace kerma {
+
+std::shared_ptr<const LoadedCt> load_ct(const std::filesystem::path& path,
+                                        const std::string& series, const Progress& progress) {
+    using Key = std::pair<FileStamp, std::string>;
+    static std::mutex mutex;
+    static std::vector<std::pair<Key, std::weak_ptr<const LoadedCt>>> held;
+
+    const Key key{FileStamp(path), series};
+    {
+        const std::scoped_lock lock(mutex);
+        std::erase_if(held, [](const auto& entry) { return entry.second.expired(); });
+        for (const auto& [its_key, ct] : held) {
+            if (auto still_held = ct.lock(); still_held && its_key == key) {
+                return still_held;
+            }
+        }
+    }
+    auto ct = std::make_shared<LoadedCt>();
+    ct->volume = read_volume(path, ct->warnings, series, progress);
+    const std::scoped_lock lock(mutex);
+    held.emplace_back(key, ct);
+    return ct;
+}
+
+} // namespace kerma

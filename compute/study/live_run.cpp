@@ -1,0 +1,262 @@
+#include "compute/study/live_run.h"
+
+#include "compute/core/stopwatch.h"
+#include "compute/photon/dose_engine.h"
+#include "compute/photon/tracks.h"
+#include "compute/study/run.h"
+#include "compute/study/scene_loader.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+namespace kerma {
+namespace {
+
+constexpr int drawn_histories = 48;
+constexpr float drawn_escape_mm = 80;
+
+/// In seconds. A CPU shares its cores with the drawing, so it shows fewer pictures.
+struct Pace {
+    double first_picture;
+    double slice; ///< between looks for a new scene
+    double between_pictures;
+};
+constexpr Pace gpu_pace{0.004, 0.003, 0.03};
+constexpr Pace cpu_pace{0.05, 0.015, 0.4};
+constexpr double between_reports_s = 0.25;
+
+bool same_files(const Scene& a, const Scene& b) {
+    return a.phantom == b.phantom && a.structures.file == b.structures.file;
+}
+
+} // namespace
+
+class LiveRun::Worker {
+public:
+    Worker(Device device, std::function<void()> on_update)
+        : device_(device), pace_(device.is_cuda() ? gpu_pace : cpu_pace),
+          on_update_(std::move(on_update)),
+          thread_([this](const std::stop_token& quit) { work(quit); }) {}
+
+    ~Worker() { cancel(); }
+
+    std::uint64_t submit(Scene scene) {
+        const std::scoped_lock lock(mutex_);
+        if (!same_files(scene, newest_)) {
+            load_stop_.request_stop();
+        }
+        newest_ = std::move(scene);
+        waiting_ = true;
+        cancelled_ = false;
+        wake_.notify_one();
+        return ++revision_;
+    }
+
+    void set_paused(bool paused) {
+        const std::scoped_lock lock(mutex_);
+        paused_ = paused;
+        wake_.notify_one();
+    }
+
+    void cancel() {
+        const std::scoped_lock lock(mutex_);
+        load_stop_.request_stop();
+        cancelled_ = true;
+        wake_.notify_one();
+    }
+
+    LiveUpdate latest() {
+        const std::scoped_lock lock(mutex_);
+        told_ = false;
+        return published_;
+    }
+
+private:
+    /// What the other threads had asked for when the worker last looked.
+    struct Orders {
+        std::optional<Scene> scene;
+        std::stop_token load_stop;
+        bool paused = false;
+        bool cancelled = false;
+    };
+
+    void work(const std::stop_token& quit) {
+        SceneLoader loader(device_);
+        for (Orders orders = next_orders(quit); !quit.stop_requested();
+             orders = next_orders(quit)) {
+            try {
+                if (orders.scene) {
+                    start(loader, *orders.scene, orders);
+                } else if (run_) {
+                    carry_on(orders);
+                }
+            } catch (const Cancelled&) {
+                end(LiveState::idle);
+            } catch (const std::bad_alloc&) {
+                fail("There is not enough memory for this scene. Use a coarser dose grid.");
+            } catch (const std::exception& error) {
+                fail(error.what());
+            }
+        }
+        run_.reset();
+        engine_.reset();
+    }
+
+    Orders next_orders(const std::stop_token& quit) {
+        std::unique_lock lock(mutex_);
+        wake_.wait(lock, quit, [this] {
+            return waiting_ ||
+                   (run_ && (cancelled_ || !paused_ || shown_.state != LiveState::paused));
+        });
+        Orders orders{.paused = paused_, .cancelled = cancelled_};
+        if (std::exchange(waiting_, false)) {
+            load_stop_ = {};
+            if (cancelled_) {
+                load_stop_.request_stop();
+            }
+            orders.scene = newest_;
+            orders.load_stop = load_stop_.get_token();
+            shown_.revision = revision_;
+        }
+        return orders;
+    }
+
+    void start(SceneLoader& loader, const Scene& scene, const Orders& orders) {
+        run_.reset();
+        shown_.error.clear();
+        std::mutex reporting; // readers report from the pool's threads
+        const Progress progress{orders.load_stop, [&](double fraction) {
+                                    const std::scoped_lock lock(reporting);
+                                    shown_.load_fraction = fraction;
+                                    publish(LiveState::loading);
+                                }};
+        Prepared prepared = loader.load(scene, progress);
+        if (!prepared.problem) {
+            engine_.reset();
+            shown_ = {.revision = shown_.revision,
+                      .result_revision = shown_.revision,
+                      .loaded = prepared.loaded};
+            publish(LiveState::idle);
+            return;
+        }
+        // An engine whose update has thrown is dropped with this pointer.
+        if (auto engine = std::move(engine_)) {
+            engine->update(std::move(*prepared.problem));
+            engine_ = std::move(engine);
+        } else {
+            engine_ = std::make_unique<photon::DoseEngine>(device_, std::move(*prepared.problem));
+        }
+        run_.emplace(*engine_, scene.run);
+        do {
+            run_->advance_for(pace_.first_picture);
+        } while (run_->closed_histories() == 0);
+        auto tracks = std::make_shared<const std::vector<Track>>(
+            photon::record_tracks(engine_->setup(), drawn_histories, drawn_escape_mm));
+        take_picture();
+        shown_.tracks = std::move(tracks);
+        shown_.loaded = prepared.loaded;
+        shown_.result_revision = shown_.revision;
+        report(run_->status().complete, orders.paused);
+    }
+
+    void carry_on(const Orders& orders) {
+        const LiveState before = shown_.state;
+        if (orders.cancelled) {
+            run_->stop();
+        } else if (!orders.paused) {
+            run_->advance_for(pace_.slice);
+        }
+        const bool over = orders.cancelled || run_->status().complete;
+        const bool picture =
+            run_->closed_histories() > pictured_histories_ &&
+            (over || orders.paused || since_picture_.seconds() > pace_.between_pictures);
+        if (picture) {
+            take_picture();
+        }
+        if (picture || over || orders.paused || before != LiveState::running ||
+            since_report_.seconds() > between_reports_s) {
+            report(over, orders.paused);
+        }
+    }
+
+    void take_picture() {
+        shown_.result = std::make_shared<const DoseResult>(engine_->result());
+        pictured_histories_ = run_->closed_histories();
+        since_picture_ = {};
+    }
+
+    void report(bool over, bool paused) {
+        shown_.status = run_->status();
+        shown_.status.uncertainty_percent = shown_.result->uncertainty_percent;
+        since_report_ = {};
+        if (over) {
+            end(LiveState::finished);
+        } else {
+            publish(paused ? LiveState::paused : LiveState::running);
+        }
+    }
+
+    void end(LiveState state) {
+        run_.reset();
+        publish(state);
+    }
+
+    void fail(std::string cause) {
+        shown_.error = std::move(cause);
+        end(LiveState::failed);
+    }
+
+    void publish(LiveState state) {
+        shown_.state = state;
+        LiveUpdate replaced = shown_; // the old picture is freed outside the lock
+        std::unique_lock lock(mutex_);
+        std::swap(published_, replaced);
+        if (!std::exchange(told_, true)) {
+            lock.unlock();
+            on_update_();
+        }
+    }
+
+    const Device device_;
+    const Pace pace_;
+    const std::function<void()> on_update_;
+
+    // Shared between the threads, under the mutex.
+    std::mutex mutex_;
+    std::condition_variable_any wake_;
+    Scene newest_;
+    std::uint64_t revision_ = 0;
+    std::stop_source load_stop_;
+    bool waiting_ = false, paused_ = false, cancelled_ = false, told_ = false;
+    LiveUpdate published_;
+
+    // The worker's own.
+    std::unique_ptr<photon::DoseEngine> engine_;
+    std::optional<Run> run_;
+    LiveUpdate shown_;
+    std::uint64_t pictured_histories_ = 0;
+    Stopwatch since_picture_, since_report_;
+
+    std::jthread thread_; // last, so that it is joined first
+};
+
+LiveRun::LiveRun(Device device, std::function<void()> on_update)
+    : worker_(std::make_unique<Worker>(device, std::move(on_update))) {}
+
+LiveRun::~LiveRun() = default;
+
+std::uint64_t LiveRun::submit(Scene scene) {
+    return worker_->submit(std::move(scene));
+}
+void LiveRun::set_paused(bool paused) {
+    worker_->set_paused(paused);
+}
+void LiveRun::cancel() {
+    worker_->cancel();
+}
+LiveUpdate LiveRun::latest() {
+    return worker_->latest();
+}
+
+} // namespace kerma

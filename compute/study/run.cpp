@@ -1,0 +1,95 @@
+#include "compute/study/run.h"
+
+#include "compute/core/stopwatch.h"
+#include "compute/core/tally.h"
+
+#include <algorithm>
+
+namespace kerma {
+namespace {
+
+/// The tallies are sized for this many.
+constexpr double most_histories = 1e12;
+
+/// Fewer blocks give an uncertainty that is too uncertain itself to stop on.
+constexpr int blocks_to_judge = 16;
+
+/// Where the grid gets no dose an uncertainty is never reached; such a run ends here.
+constexpr std::uint64_t histories_without_dose = 10'000'000;
+
+} // namespace
+
+Run::Run(Engine& engine, const RunSettings& settings)
+    : engine_(engine), settings_(settings),
+      last_history_(static_cast<std::uint64_t>(settings.histories.value_or(
+          settings.seconds || settings.uncertainty_percent ? most_histories
+                                                           : RunSettings::default_histories))) {}
+
+void Run::advance_for(double seconds) {
+    const Stopwatch slice;
+    do {
+        const Stopwatch step;
+        launch(std::min(seconds,
+                        settings_.seconds.value_or(seconds + status_.seconds) - status_.seconds));
+        if (status_.histories == std::min(block_end(closed_), last_history_)) {
+            close_block();
+        }
+        status_.seconds += step.seconds();
+        judge_limits();
+    } while (!status_.complete && slice.seconds() < seconds);
+    if (status_.complete) {
+        stop();
+    }
+}
+
+void Run::advance_to_end() {
+    while (!status_.complete) {
+        advance_for(1);
+    }
+}
+
+void Run::launch(double seconds) {
+    const double least = engine_.device().is_cuda() ? 65536 : 256;
+    const auto wanted = static_cast<std::uint64_t>(std::clamp(launch_rate_ * seconds, least, 2e9));
+    const std::uint64_t count =
+        std::min(wanted, std::min(block_end(closed_), last_history_) - status_.histories);
+    const Stopwatch watch;
+    engine_.advance(status_.histories, count);
+    synchronize(engine_.device());
+    // A short launch is mostly overhead, and says little about the rate.
+    const double rate = static_cast<double>(count) / watch.seconds();
+    launch_rate_ = count < wanted ? std::max(launch_rate_, rate) : rate;
+    status_.histories += count;
+}
+
+void Run::close_block() {
+    engine_.close_block(status_.histories - closed_);
+    closed_ = status_.histories;
+    if (++blocks_ >= blocks_to_judge && settings_.uncertainty_percent) {
+        status_.uncertainty_percent = engine_.uncertainty_percent();
+    }
+    synchronize(engine_.device());
+}
+
+void Run::judge_limits() {
+    double done = static_cast<double>(status_.histories) / static_cast<double>(last_history_);
+    if (settings_.seconds) {
+        done = std::max(done, status_.seconds / *settings_.seconds);
+    }
+    if (status_.uncertainty_percent) { // it falls as the root of the histories
+        const double ratio = *settings_.uncertainty_percent / *status_.uncertainty_percent;
+        done = std::max(done, ratio * ratio);
+    } else if (!settings_.histories && !settings_.seconds && closed_ >= histories_without_dose) {
+        done = 1;
+    }
+    status_.fraction = std::min(done, 1.0);
+    status_.complete = done >= 1;
+}
+
+void Run::stop() {
+    if (status_.histories > closed_) {
+        close_block();
+    }
+}
+
+} // namespace kerma

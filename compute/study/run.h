@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compute/core/engine.h"
+#include "compute/model/scene.h"
+#include "compute/study/run_status.h"
+
+namespace kerma {
+
+/// Drives an engine through its blocks, from history 0 to the first of a run's limits.
+class Run {
+public:
+    Run(Engine& engine, const RunSettings& settings);
+
+    /// Works for about so long, or until the run is complete.
+    void advance_for(double seconds);
+    void advance_to_end();
+
+    /// Closes the block in progress, so that the engine's results cover every history. A run to
+    /// that many histories closes it at the same place, and so gives the same bytes. Nothing may
+    /// be run afterwards.
+    void stop();
+
+    const RunStatus& status() const { return status_; }
+    /// How many histories the engine's results cover.
+    std::uint64_t closed_histories() const { return closed_; }
+
+private:
+    void launch(double seconds);
+    void close_block();
+    void judge_limits();
+
+    Engine& engine_;
+    RunSettings settings_;
+    RunStatus status_;
+    std::uint64_t last_history_;
+    std::uint64_t closed_ = 0;
+    int blocks_ = 0;
+    double launch_rate_ = 0; ///< histories per second, in the last launch
+};
+
+} // namespace kerma

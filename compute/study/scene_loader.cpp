@@ -1,0 +1,169 @@
+#include "compute/study/scene_loader.h"
+
+#include "compute/analysis/override.h"
+#include "compute/analysis/rasterise.h"
+#include "compute/io/structure_file.h"
+#include "compute/io/volume_file.h"
+#include "compute/model/builtin_phantom.h"
+#include "compute/model/extent.h"
+#include "compute/model/scene_check.h"
+#include "compute/study/advice.h"
+#include "compute/study/ct_cache.h"
+#include "compute/study/source_spectrum.h"
+
+#include <algorithm>
+
+namespace kerma {
+namespace {
+
+Phantom read_ct_phantom(const PhantomSettings& settings, Warnings& warnings,
+                        const Progress& progress) {
+    const std::shared_ptr<const LoadedCt> ct = load_ct(settings.ct, settings.series, progress);
+    const Volume& volume = ct->volume;
+    if (!volume.unit.empty() && volume.unit != "HU") {
+        throw InputError("{} is in {}, not HU, so it is no CT", settings.ct.string(), volume.unit);
+    }
+    warnings = ct->warnings;
+    if (std::ranges::none_of(volume.values, [](float hu) { return hu < -200; })) {
+        warnings.push_back(fmt::format("{} has no value below -200, where a CT has air at -1000. "
+                                       "Check that it is in HU.",
+                                       settings.ct.string()));
+    }
+    return phantom_from_ct({ct, &volume});
+}
+
+Phantom read_phantom(const Scene& scene, Warnings& warnings, const Progress& progress) {
+    const PhantomSettings& settings = scene.phantom;
+    if (!settings.builtin.empty()) {
+        return builtin_phantom(settings.builtin);
+    }
+    if (!settings.ct.empty()) {
+        return read_ct_phantom(settings, warnings, progress);
+    }
+    std::map<int, Material> materials;
+    for (const auto& [label, name] : settings.materials) {
+        materials[label] = find_material(name, scene.materials);
+    }
+    return phantom_from_labels(read_volume(settings.labels, warnings, {}, progress), materials);
+}
+
+Scene enabled_part(Scene scene) {
+    const auto disabled = [](const Item& item) { return !item.enabled; };
+    const bool any_source = !std::ranges::all_of(scene.sources, disabled);
+    std::erase_if(scene.detectors, [&](const Detector& detector) {
+        return disabled(detector) || !any_source || disabled(source_of(detector, scene));
+    });
+    std::erase_if(scene.objects, disabled);
+    std::erase_if(scene.sources, disabled);
+    std::erase_if(scene.regions, disabled);
+    return scene;
+}
+
+std::vector<Mask> rasterise_checked(const StructureSet& set, const Grid& grid, Warnings& warnings,
+                                    const Progress& progress) {
+    std::vector<Mask> masks = rasterise(set, grid, progress);
+    if (std::ranges::all_of(masks, [](const Mask& mask) { return mask.voxels.empty(); })) {
+        warnings.emplace_back(
+            "No structure lies in the dose grid. Check that the structures belong to this CT.");
+    }
+    return masks;
+}
+
+} // namespace
+
+Prepared SceneLoader::load(const Scene& scene, const Progress& progress) {
+    check_scene(scene);
+    auto loaded = std::make_shared<LoadedScene>(LoadedScene{tidied(scene)});
+    photon::Problem problem{enabled_part(loaded->scene)};
+    for (const Source& source : loaded->scene.sources) {
+        loaded->spectra.push_back(source_spectrum(source));
+        if (source.enabled) {
+            problem.spectra.push_back(loaded->spectra.back());
+        }
+    }
+    load_phantom(*loaded, progress);
+    loaded->grid = dose_grid(problem.scene, loaded->phantom.get());
+    load_structures(*loaded, progress);
+    override_structures(*loaded);
+    if (problem.scene.sources.empty()) {
+        return {loaded, std::nullopt};
+    }
+
+    problem.phantom = loaded->phantom;
+    problem.grid = loaded->grid;
+    problem.masks = loaded->masks;
+    if (loaded->structures) {
+        for (const Structure& structure : loaded->structures->structures) {
+            problem.structure_names.push_back(structure.name);
+        }
+    }
+    review_problem(problem, loaded->warnings);
+    problem.photons = strengths_.photons(problem, loaded->warnings, progress);
+    return {loaded, std::move(problem)};
+}
+
+void SceneLoader::load_phantom(LoadedScene& loaded, const Progress& progress) {
+    const Scene& scene = loaded.scene;
+    const PhantomSettings& settings = scene.phantom;
+    if (settings.empty()) {
+        phantom_ = {};
+        return;
+    }
+    const bool labels = !settings.labels.empty();
+    loaded.phantom = phantom_.get({settings, FileStamp(labels ? settings.labels : settings.ct),
+                                   labels ? scene.materials : Recipes{}},
+                                  loaded.warnings, [&](Warnings& warnings) {
+                                      progress.report(0);
+                                      return read_phantom(scene, warnings, progress);
+                                  });
+}
+
+void SceneLoader::load_structures(LoadedScene& loaded, const Progress& progress) {
+    const StructureSettings& settings = loaded.scene.structures;
+    if (settings.file.empty()) {
+        structures_ = {};
+        masks_ = {};
+        return;
+    }
+    loaded.structures = structures_.get({FileStamp(settings.file), FileStamp(settings.names)},
+                                        loaded.warnings, [&](Warnings& warnings) {
+                                            return read_structures(settings.file, settings.names,
+                                                                   warnings, progress);
+                                        });
+    loaded.masks =
+        masks_.get({loaded.structures, loaded.grid}, loaded.warnings, [&](Warnings& warnings) {
+            return rasterise_checked(*loaded.structures, loaded.grid, warnings, progress);
+        });
+}
+
+void SceneLoader::override_structures(LoadedScene& loaded) {
+    const Scene& scene = loaded.scene;
+    if (scene.structures.overrides.empty()) {
+        overridden_ = {};
+        return;
+    }
+    if (!loaded.phantom || !loaded.structures) {
+        throw InputError("structures: an override needs both a phantom and structures.file");
+    }
+    loaded.phantom = overridden_.get(
+        {loaded.phantom, loaded.structures, scene.structures.overrides, scene.materials},
+        loaded.warnings, [&](Warnings&) {
+            Phantom phantom = *loaded.phantom;
+            for (const StructureOverride& change : scene.structures.overrides) {
+                const std::optional<std::size_t> index = loaded.structures->find(change.name);
+                if (!index) {
+                    throw InputError("structures: there is no structure '{}' to override in {}",
+                                     change.name, scene.structures.file.string());
+                }
+                const Mask mask = rasterise(loaded.structures->structures[*index], phantom.grid);
+                std::optional<Material> material;
+                if (!change.material.empty()) {
+                    material = find_material(change.material, scene.materials);
+                }
+                phantom = with_override(std::move(phantom), mask, material, change.density_g_cm3);
+            }
+            return phantom;
+        });
+}
+
+} // namespace kerma

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "compute/study/file_stamp.h"
+#include "compute/study/loaded_scene.h"
+#include "compute/study/strength.h"
+
+namespace kerma {
+
+/// A scene that is ready to show and to run.
+struct Prepared {
+    std::shared_ptr<const LoadedScene> loaded;
+    std::optional<photon::Problem> problem; ///< none where no source is enabled
+};
+
+/// Reads what scenes refer to. It keeps the last scene's parts, so an edit costs only what it
+/// changes.
+class SceneLoader {
+public:
+    explicit SceneLoader(Device device) : strengths_(device) {}
+
+    /// Throws InputError or Cancelled, and can be used again afterwards.
+    Prepared load(const Scene& scene, const Progress& progress = {});
+
+private:
+    /// The last value that was made, and what it was made from.
+    template <class Key, class Value>
+    struct Memo {
+        std::optional<Key> key;
+        std::shared_ptr<const Value> value;
+        Warnings warnings;
+
+        /// `make(warnings)` is called if the key has changed.
+        template <class Make>
+        std::shared_ptr<const Value> get(const Key& wanted, Warnings& all, Make make) {
+            if (key != wanted) {
+                Warnings fresh;
+                value = std::make_shared<const Value>(make(fresh));
+                warnings = std::move(fresh);
+                key = wanted;
+            }
+            all.insert(all.end(), warnings.begin(), warnings.end());
+            return value;
+        }
+    };
+
+    void load_phantom(LoadedScene& loaded, const Progress& progress);
+    void load_structures(LoadedScene& loaded, const Progress& progress);
+    void override_structures(LoadedScene& loaded);
+
+    using Structures = std::shared_ptr<const StructureSet>;
+    using Recipes = std::vector<MaterialRecipe>;
+    Memo<std::tuple<PhantomSettings, FileStamp, Recipes>, Phantom> phantom_;
+    Memo<std::pair<FileStamp, FileStamp>, StructureSet> structures_;
+    Memo<std::tuple<std::shared_ptr<const Phantom>, Structures, std::vector<StructureOverride>,
+                    Recipes>,
+         Phantom>
+        overridden_;
+    Memo<std::pair<Structures, Grid>, std::vector<Mask>> masks_;
+    StrengthCalibrator strengths_;
+};
+
+} // namespace kerma
