@@ -2,6 +2,7 @@
 // scene_fields.h gives each one's meaning and limits.
 #pragma once
 
+#include "compute/core/run.h"
 #include "compute/model/material.h"
 #include "compute/model/shape.h"
 #include "compute/model/source.h"
@@ -22,10 +23,7 @@ enum class Study { dose };
 /// How voxels are scored. Both are unbiased; `track` is slower per history and far less noisy.
 enum class Estimator { collision, track };
 
-/// The first limit that is reached ends the run; with none it ends at `default_histories`.
 struct RunSettings {
-    static constexpr double default_histories = 1e7;
-
     Study study = Study::dose;
     std::optional<double> histories;
     std::optional<double> seconds;
@@ -33,6 +31,7 @@ struct RunSettings {
     std::int64_t seed = 1;
     Estimator estimator = Estimator::collision;
 
+    RunLimits limits() const { return {histories, seconds, uncertainty_percent}; }
     bool operator==(const RunSettings&) const = default;
 };
 

@@ -3,7 +3,7 @@
 #include "compute/core/stopwatch.h"
 #include "compute/photon/dose_engine.h"
 #include "compute/photon/tracks.h"
-#include "compute/study/run.h"
+#include "compute/core/run.h"
 #include "compute/study/scene_loader.h"
 
 #include <condition_variable>
@@ -147,7 +147,7 @@ private:
         } else {
             engine_ = std::make_unique<photon::DoseEngine>(device_, std::move(*prepared.problem));
         }
-        run_.emplace(*engine_, scene.run);
+        run_.emplace(*engine_, scene.run.limits());
         do {
             run_->advance_for(pace_.first_picture);
         } while (run_->closed_histories() == 0);

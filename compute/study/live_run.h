@@ -2,7 +2,7 @@
 
 #include "compute/model/dose_result.h"
 #include "compute/study/loaded_scene.h"
-#include "compute/study/run_status.h"
+#include "compute/core/run_status.h"
 
 #include <functional>
 #include <memory>

@@ -5,7 +5,7 @@
 #include "compute/photon/capsule_strength.h"
 #include "compute/photon/dose_engine.h"
 #include "compute/photon/tube.h"
-#include "compute/study/run.h"
+#include "compute/core/run.h"
 
 #include <fmt/ranges.h>
 

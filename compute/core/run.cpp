@@ -1,4 +1,4 @@
-#include "compute/study/run.h"
+#include "compute/core/run.h"
 
 #include "compute/core/stopwatch.h"
 #include "compute/core/tally.h"
@@ -19,18 +19,18 @@ constexpr std::uint64_t histories_without_dose = 10'000'000;
 
 } // namespace
 
-Run::Run(Engine& engine, const RunSettings& settings)
-    : engine_(engine), settings_(settings),
-      last_history_(static_cast<std::uint64_t>(settings.histories.value_or(
-          settings.seconds || settings.uncertainty_percent ? most_histories
-                                                           : RunSettings::default_histories))) {}
+Run::Run(Engine& engine, const RunLimits& limits)
+    : engine_(engine), limits_(limits),
+      last_history_(static_cast<std::uint64_t>(limits.histories.value_or(
+          limits.seconds || limits.uncertainty_percent ? most_histories
+                                                           : RunLimits::default_histories))) {}
 
 void Run::advance_for(double seconds) {
     const Stopwatch slice;
     do {
         const Stopwatch step;
         launch(std::min(seconds,
-                        settings_.seconds.value_or(seconds + status_.seconds) - status_.seconds));
+                        limits_.seconds.value_or(seconds + status_.seconds) - status_.seconds));
         if (status_.histories == std::min(block_end(closed_), last_history_)) {
             close_block();
         }
@@ -65,7 +65,7 @@ void Run::launch(double seconds) {
 void Run::close_block() {
     engine_.close_block(status_.histories - closed_);
     closed_ = status_.histories;
-    if (++blocks_ >= blocks_to_judge && settings_.uncertainty_percent) {
+    if (++blocks_ >= blocks_to_judge && limits_.uncertainty_percent) {
         status_.uncertainty_percent = engine_.uncertainty_percent();
     }
     synchronize(engine_.device());
@@ -73,13 +73,13 @@ void Run::close_block() {
 
 void Run::judge_limits() {
     double done = static_cast<double>(status_.histories) / static_cast<double>(last_history_);
-    if (settings_.seconds) {
-        done = std::max(done, status_.seconds / *settings_.seconds);
+    if (limits_.seconds) {
+        done = std::max(done, status_.seconds / *limits_.seconds);
     }
     if (status_.uncertainty_percent) { // it falls as the root of the histories
-        const double ratio = *settings_.uncertainty_percent / *status_.uncertainty_percent;
+        const double ratio = *limits_.uncertainty_percent / *status_.uncertainty_percent;
         done = std::max(done, ratio * ratio);
-    } else if (!settings_.histories && !settings_.seconds && closed_ >= histories_without_dose) {
+    } else if (!limits_.histories && !limits_.seconds && closed_ >= histories_without_dose) {
         done = 1;
     }
     status_.fraction = std::min(done, 1.0);

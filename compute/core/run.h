@@ -1,15 +1,23 @@
 #pragma once
 
 #include "compute/core/engine.h"
-#include "compute/model/scene.h"
-#include "compute/study/run_status.h"
+#include "compute/core/run_status.h"
 
 namespace kerma {
+
+/// The first limit that is reached ends a run; with none it ends at `default_histories`.
+struct RunLimits {
+    static constexpr double default_histories = 1e7;
+
+    std::optional<double> histories;
+    std::optional<double> seconds;
+    std::optional<double> uncertainty_percent;
+};
 
 /// Drives an engine through its blocks, from history 0 to the first of a run's limits.
 class Run {
 public:
-    Run(Engine& engine, const RunSettings& settings);
+    Run(Engine& engine, const RunLimits& limits);
 
     /// Works for about so long, or until the run is complete.
     void advance_for(double seconds);
@@ -30,7 +38,7 @@ private:
     void judge_limits();
 
     Engine& engine_;
-    RunSettings settings_;
+    RunLimits limits_;
     RunStatus status_;
     std::uint64_t last_history_;
     std::uint64_t closed_ = 0;
