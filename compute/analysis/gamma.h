@@ -1,4 +1,4 @@
-// The gamma index of Low, Harms, Mutic and Purdy, Med. Phys. 25 (1998) 656.
+// The gamma index: how far apart two doses are, in distance and dose together.
 #pragma once
 
 #include "compute/core/progress.h"

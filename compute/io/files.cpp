@@ -110,4 +110,10 @@ void write_text(const fs::path& file, std::string_view text) {
     write_atomically(file, [text](const fs::path& temporary) { write_bytes(temporary, {text}); });
 }
 
+void add_warnings(Warnings& warnings, const fs::path& path, const Warnings& more) {
+    for (const std::string& warning : more) {
+        warnings.push_back(fmt::format("{}: {}", path.string(), warning));
+    }
+}
+
 } // namespace kerma

@@ -41,4 +41,7 @@ auto naming(const std::filesystem::path& path, const Work& work) {
     }
 }
 
+/// Adds warnings about a file, with its path before each.
+void add_warnings(Warnings& warnings, const std::filesystem::path& path, const Warnings& more);
+
 } // namespace kerma

@@ -52,9 +52,7 @@ Volume read_volume(const fs::path& path, Warnings& warnings, const std::string& 
         const Format* format = format_of(path); // DICOM files come with any name
         return (format != nullptr ? format->read : read_dicom_file)(path, own, progress);
     });
-    for (const std::string& warning : own) {
-        warnings.push_back(fmt::format("{}: {}", path.string(), warning));
-    }
+    add_warnings(warnings, path, own);
     return volume;
 }
 

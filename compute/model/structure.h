@@ -27,6 +27,15 @@ struct Slab {
     std::vector<Edge> edges;
 };
 
+/// A rectangle with the area of the piece of a slab's face that it stands for.
+struct Strip {
+    glm::dvec2 low, high;
+};
+
+/// A slab's face, cut along x at every corner and at each y = `cut_mm` + n `step_mm`. Only what
+/// lies from `cut_mm` to `end_mm` is returned.
+std::vector<Strip> strips_of(const Slab& slab, double cut_mm, double step_mm, double end_mm);
+
 struct Structure {
     std::string name;
     Colour colour{};

@@ -1,0 +1,63 @@
+#include "compute/analysis/override.h"
+
+#include "compute/core/error.h"
+
+#include <algorithm>
+
+namespace kerma {
+namespace {
+
+/// Where an item is in a list, to which it is added if need be.
+template <class T>
+std::size_t place_in(std::vector<T>& list, const T& item) {
+    const std::size_t place = std::ranges::find(list, item) - list.begin();
+    if (place == list.size()) {
+        list.push_back(item);
+    }
+    return place;
+}
+
+} // namespace
+
+Phantom with_override(Phantom phantom, const Mask& mask, const std::optional<Material>& material,
+                      std::optional<double> density_g_cm3) {
+    if (!material && !density_g_cm3) {
+        return phantom;
+    }
+    struct Replacement {
+        std::uint16_t medium;
+        float hu;
+    };
+    const auto replacement_for = [&](Medium medium) {
+        if (material) {
+            medium.material = static_cast<std::int32_t>(place_in(phantom.materials, *material));
+        }
+        medium.density_g_cm3 =
+            static_cast<float>(density_g_cm3 ? *density_g_cm3 : material->density_g_cm3);
+        const std::size_t place = place_in(phantom.media, medium);
+        if (place > UINT16_MAX) {
+            throw InputError("structures: with the overrides the phantom has over {} pairs of "
+                             "material and density; use fewer",
+                             UINT16_MAX);
+        }
+        return Replacement{static_cast<std::uint16_t>(place),
+                           apparent_hu(phantom.materials[medium.material], medium.density_g_cm3)};
+    };
+    std::vector<std::optional<Replacement>> by_medium(phantom.media.size());
+    auto image = std::make_shared<Volume>(*phantom.image);
+    for (std::size_t i = 0; i < mask.voxels.size(); ++i) {
+        if (mask.fractions[i] >= 0.5F) {
+            std::uint16_t& medium = phantom.voxels[mask.voxels[i]];
+            std::optional<Replacement>& replacement = by_medium[medium];
+            if (!replacement) {
+                replacement = replacement_for(phantom.media[medium]);
+            }
+            medium = replacement->medium;
+            image->values[mask.voxels[i]] = replacement->hu;
+        }
+    }
+    phantom.image = std::move(image);
+    return phantom;
+}
+
+} // namespace kerma

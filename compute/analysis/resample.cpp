@@ -1,0 +1,63 @@
+#include "compute/analysis/resample.h"
+
+#include "compute/analysis/trilinear.h"
+#include "compute/core/error.h"
+#include "compute/core/stages.h"
+
+#include <cmath>
+
+namespace kerma {
+namespace {
+
+std::vector<float> values_on(const Grid& grid, const Volume& volume, float outside,
+                             const Progress& progress) {
+    if (same_voxels(grid, volume.grid)) {
+        return volume.values;
+    }
+    std::vector<float> values(grid.voxel_count());
+    parallel_with_progress(values.size() / grid.size.x, progress, [&](std::size_t row) {
+        const std::size_t first = row * grid.size.x;
+        for (IVec3 voxel = grid.voxel(first); voxel.x < grid.size.x; ++voxel.x) {
+            const DVec3 index = volume.grid.to_index(grid.to_patient(voxel));
+            values[first + voxel.x] =
+                is_inside(volume.grid, index)
+                    ? static_cast<float>(trilinear(volume.grid, volume.values, index).value)
+                    : outside;
+        }
+    });
+    return values;
+}
+
+} // namespace
+
+bool same_voxels(const Grid& a, const Grid& b) {
+    const auto agree_at = [&](const DVec3& index) {
+        return glm::distance(b.to_index(a.to_patient(index)), index) < 1e-3;
+    };
+    return a.size == b.size && agree_at(DVec3{0}) && agree_at({a.size.x, 0, 0}) &&
+           agree_at({0, a.size.y, 0}) && agree_at({0, 0, a.size.z});
+}
+
+void require_same_unit(const Volume& a, const Volume& b) {
+    if (!a.unit.empty() && !b.unit.empty() && a.unit != b.unit) {
+        throw InputError("a volume in {} cannot be compared with one in {}. For doses in Gy, give "
+                         "the sources a strength",
+                         a.unit, b.unit);
+    }
+}
+
+Volume resample(const Volume& volume, const Grid& grid, const Progress& progress) {
+    return {grid, values_on(grid, volume, 0, progress), volume.unit, volume.window,
+            volume.dicom_identity};
+}
+
+Volume difference(const Volume& volume, const Volume& reference, const Progress& progress) {
+    require_same_unit(volume, reference);
+    std::vector<float> values = values_on(volume.grid, reference, NAN, progress);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        values[i] = std::isnan(values[i]) ? 0 : volume.values[i] - values[i];
+    }
+    return {volume.grid, std::move(values), volume.unit, {}, volume.dicom_identity};
+}
+
+} // namespace kerma

@@ -1,0 +1,198 @@
+#include "compute/io/user_table.h"
+
+#include "compute/core/text.h"
+#include "compute/io/files.h"
+
+#include <algorithm>
+
+namespace kerma {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+struct Line {
+    int number = 0;
+    std::string_view text;
+};
+
+/// Without comments and blank rows.
+std::vector<Line> lines_of(std::string_view text) {
+    if (text.find('\0') != std::string_view::npos) {
+        throw InputError("is not UTF-8 text; save it as CSV in UTF-8");
+    }
+    if (text.starts_with("\xEF\xBB\xBF")) {
+        text.remove_prefix(3);
+    }
+    std::vector<Line> lines;
+    for (int number = 1; !text.empty(); ++number) {
+        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+        text.remove_prefix(line.size());
+        text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+        const std::size_t first = line.find_first_not_of(" \t,;\"");
+        if (first != std::string_view::npos && line[first] != '#') {
+            lines.push_back({number, line});
+        }
+    }
+    return lines;
+}
+
+/// Without the empty cells at either end. None where a quote is left open.
+Cells cells_of(std::string_view line, char separator) {
+    Cells cells(1);
+    bool quoted = false;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        if (quoted && line.substr(i).starts_with("\"\"")) {
+            cells.back() += line[i++];
+        } else if (line[i] == '"' && (quoted || trim(cells.back()).empty())) {
+            quoted = !quoted;
+        } else if (!quoted && (line[i] == separator || (separator == ' ' && line[i] == '\t'))) {
+            cells.emplace_back();
+        } else {
+            cells.back() += line[i];
+        }
+    }
+    Cells kept;
+    for (const std::string& cell : cells) {
+        if (!trim(cell).empty() || (separator != ' ' && !kept.empty())) {
+            kept.emplace_back(trim(cell));
+        }
+    }
+    while (!kept.empty() && kept.back().empty()) {
+        kept.pop_back();
+    }
+    return quoted ? Cells{} : kept;
+}
+
+std::optional<double> number_in(std::string cell) {
+    std::ranges::replace(cell, ',', '.');
+    return to_number(cell);
+}
+
+std::ptrdiff_t count_numbers(const Cells& cells) {
+    return std::ranges::count_if(
+        cells, [](const std::string& cell) { return number_in(cell).has_value(); });
+}
+
+/// The separator that turns the most lines into rows with so many numbers.
+char separator_of(const std::vector<Line>& lines, int numbers) {
+    return std::ranges::max({';', '\t', ',', ' '}, {}, [&](char separator) {
+        return std::ranges::count_if(lines, [&](const Line& line) {
+            const Cells cells = cells_of(line.text, separator);
+            return cells.size() >= 2 && count_numbers(cells) >= numbers;
+        });
+    });
+}
+
+/// The one heading that has the column's foremost word, of those that any has.
+std::optional<std::size_t> place_of(const TableColumn& column, const Cells& headings) {
+    for (const std::string_view word : column.words) {
+        const auto has_word = [word](const std::string& heading) {
+            return heading.find(word) != std::string::npos;
+        };
+        if (std::ranges::count_if(headings, has_word) == 1) {
+            return std::ranges::find_if(headings, has_word) - headings.begin();
+        }
+    }
+    return std::nullopt;
+}
+
+struct Places {
+    std::size_t key = 0;
+    std::size_t value = 1;
+    std::size_t count = 2;
+};
+
+Places places_in(const Cells& headings, const TableColumn& key, const TableColumn& value) {
+    const std::optional<std::size_t> key_place = place_of(key, headings);
+    const std::optional<std::size_t> value_place = place_of(value, headings);
+    if (key_place && value_place && key_place != value_place) {
+        return {*key_place, *value_place, headings.size()};
+    }
+    const bool swapped =
+        headings.size() == 2 && key_place != value_place && (key_place == 1 || value_place == 0);
+    return swapped ? Places{1, 0} : Places{};
+}
+
+TableCell cell_of(const std::string& text, const TableColumn& column, const Line& line) {
+    const std::optional<double> number = number_in(text);
+    if (text.empty() || (column.holds_numbers && !number)) {
+        throw InputError("line {}: the {} is '{}', where a {} is needed", line.number,
+                         column.words.front(), text.substr(0, 40),
+                         column.holds_numbers ? "plain number" : "text");
+    }
+    return {text, number.value_or(0)};
+}
+
+/// "1,250" may be a decimal or thousands. The table's other numbers must settle it.
+void check_decimal_marks(const std::vector<TableRow>& rows, bool value_is_number) {
+    std::optional<std::pair<int, std::string>> with_comma;
+    bool has_point = false;
+    bool comma_is_decimal = false;
+    for (const TableRow& row : rows) {
+        for (const std::string& text : {row.key.text, value_is_number ? row.value.text : ""}) {
+            has_point |= text.find('.') != std::string::npos;
+            if (const std::size_t comma = text.find(','); comma != std::string::npos) {
+                with_comma = with_comma.value_or(std::pair{row.line, text});
+                comma_is_decimal |= comma > 3 || text.size() != comma + 4 || text.front() == '0';
+            }
+        }
+    }
+    if (with_comma && (has_point || !comma_is_decimal)) {
+        throw InputError(
+            "line {}: the comma in '{}' may mark decimals or thousands. Write all numbers with a "
+            "decimal point and no thousands mark",
+            with_comma->first, with_comma->second);
+    }
+}
+
+UserTable parse(std::string_view text, const TableColumn& key, const TableColumn& value) {
+    const std::vector<Line> lines = lines_of(text);
+    const int numbers = value.holds_numbers ? 2 : 1;
+    const char separator = separator_of(lines, numbers);
+    const auto numbers_in = [separator](const Line& line) {
+        return count_numbers(cells_of(line.text, separator));
+    };
+    auto first =
+        std::ranges::find_if(lines, [&](const Line& line) { return numbers_in(line) >= numbers; });
+    if (first == lines.end()) {
+        throw InputError(
+            "has no rows of {} and {}, with a comma, semicolon, tab or space between them",
+            key.words.front(), value.words.front());
+    }
+    // A line just above that has a number, or starts like one, is a faulty row and no title.
+    while (first != lines.begin() &&
+           (numbers_in(first[-1]) > 0 || to_number(trim(first[-1].text).substr(0, 1)))) {
+        --first;
+    }
+    const std::string header = first == lines.begin() ? "" : to_lower(first[-1].text);
+    const Cells headings = cells_of(header, separator);
+    Places places = places_in(headings, key, value);
+    if (separator == ' ' && headings.size() != cells_of(first->text, separator).size()) {
+        places = {}; // its headings have spaces of their own
+    }
+    UserTable table{headings.size() == places.count ? headings[places.key] : header};
+    for (const Line& line : std::span(first, lines.end())) {
+        const Cells cells = cells_of(line.text, separator);
+        if (cells.size() > places.count || cells.size() <= std::max(places.key, places.value)) {
+            throw InputError("line {}: '{}' does not have {} cells. Give {} and {}, or name these "
+                             "columns in a header; "
+                             "quote text that holds the separator, and start a remark with #",
+                             line.number, line.text.substr(0, 60), places.count, key.words.front(),
+                             value.words.front());
+        }
+        table.rows.push_back({line.number, cell_of(cells[places.key], key, line),
+                              cell_of(cells[places.value], value, line)});
+    }
+    check_decimal_marks(table.rows, value.holds_numbers);
+    return table;
+}
+
+} // namespace
+
+UserTable read_user_table(const std::filesystem::path& file, const TableColumn& key,
+                          const TableColumn& value) {
+    const std::string text = read_text(file);
+    return naming(file, [&] { return parse(text, key, value); });
+}
+
+} // namespace kerma

@@ -1,0 +1,37 @@
+// Two-column tables as people and spreadsheets save them.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace kerma {
+
+struct TableColumn {
+    /// Words, in lower case, by which a header may point to it. Messages use the first.
+    std::vector<std::string_view> words;
+    bool holds_numbers = true;
+};
+
+struct TableCell {
+    std::string text;
+    double number = 0; ///< in a column of numbers
+};
+
+struct TableRow {
+    int line = 0;
+    TableCell key, value;
+};
+
+struct UserTable {
+    std::string key_heading;    ///< in lower case; empty where there is no header
+    std::vector<TableRow> rows; ///< at least one
+};
+
+/// Takes commas, semicolons, tabs or spaces between cells, quotes, decimal commas, comments after
+/// #, and titles above the rows. The columns are the two that the header points to, or else the
+/// only two. Throws InputError, naming the line, for whatever could be read in two ways.
+UserTable read_user_table(const std::filesystem::path& file, const TableColumn& key,
+                          const TableColumn& value);
+
+} // namespace kerma
