@@ -41,7 +41,10 @@ endfunction()
 
 add_subdirectory(resources)
 add_subdirectory(compute)
+add_subdirectory(render)
+add_subdirectory(gui)
 add_subdirectory(app)
 
 enable_testing()
 add_subdirectory(tests)
+add_subdirectory(tests/gui)

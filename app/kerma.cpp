@@ -1,0 +1,107 @@
+#include "compute/core/threads.h"
+#include "compute/core/version.h"
+#include "gui/frame/screenshot.h"
+#include "gui/widgets/text.h"
+
+#include <CLI/CLI.hpp>
+#include <QApplication>
+
+#include <clocale>
+
+namespace {
+
+using namespace kerma;
+
+constexpr int bad_input = 2;
+const QString first_scene = "example:thorax";
+
+struct Options {
+    std::vector<std::string> files;
+    std::string screenshot;
+    std::vector<int> size{1600, 900};
+    DeviceRequest device = DeviceRequest::automatic;
+    int threads = 0;
+};
+
+void declare(CLI::App& parser, Options& options) {
+    parser.set_version_flag("--version", std::string(version()));
+    parser.add_option("FILE", options.files,
+                      "A scene, example:NAME, or a CT; then, optionally, its structures");
+    auto* screenshot = parser
+                           .add_option("--screenshot", options.screenshot,
+                                       "Run the scene to its end, save a picture and exit")
+                           ->type_name("OUT.png");
+    parser.add_option("--size", options.size, "The picture's size in pixels")
+        ->option_text("WxH")
+        ->delimiter('x')
+        ->expected(2)
+        ->allow_extra_args(false)
+        ->check(CLI::Range(200, 8192))
+        ->needs(screenshot);
+    parser.add_option("--device", options.device, "Where to compute")
+        ->option_text("auto|cpu|cuda")
+        ->transform(CLI::CheckedTransformer(
+            std::map<std::string, DeviceRequest>{{"auto", DeviceRequest::automatic},
+                                                 {"cpu", DeviceRequest::cpu},
+                                                 {"cuda", DeviceRequest::cuda}}));
+    parser.add_option("--threads", options.threads, "CPU threads; by default all")
+        ->check(CLI::Range(1, 4096));
+}
+
+int run(const Options& options, char** argv) {
+    std::optional<ThreadLimit> limit;
+    if (options.threads > 0) {
+        limit.emplace(options.threads);
+    }
+    const Device device = choose_device(options.device);
+    if (options.device == DeviceRequest::automatic && !device.is_cuda()) {
+        fmt::print(stderr, "kerma: computing on the CPU: {}\n", survey_gpus().why_none());
+    }
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) { // or Qt would abort
+        throw std::runtime_error(
+            "there is no display; use kerma-cli, or start kerma with xvfb-run");
+    }
+
+    int argc = 1;
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("Kerma");
+    QApplication::setApplicationName("Kerma");
+    std::setlocale(LC_NUMERIC, "C"); // Qt adopts the user's, and C libraries would misread files
+
+    QStringList names;
+    std::ranges::transform(options.files, std::back_inserter(names), gui::qt);
+    if (names.isEmpty()) {
+        names << first_scene;
+    }
+    if (!options.screenshot.empty()) {
+        Warnings warnings;
+        const QSize size(options.size[0], options.size[1]);
+        gui::save_image(gui::screenshot_of(names, device, size, warnings), options.screenshot);
+        for (const std::string& warning : warnings) {
+            fmt::print(stderr, "kerma: warning: {}\n", warning);
+        }
+        return 0;
+    }
+    gui::MainWindow window(device);
+    window.files().open(names);
+    window.show();
+    return QApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    CLI::App parser("Kerma's window: watch the Monte Carlo dose follow the source.", "kerma");
+    Options options;
+    declare(parser, options);
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return parser.exit(error) == 0 ? 0 : bad_input;
+    }
+    return run(options, argv);
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "kerma: %s\n", error.what());
+    return dynamic_cast<const InputError*>(&error) != nullptr ? bad_input : 1;
+}

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "compute/analysis/gamma.h"
+#include "compute/analysis/outline.h"
+#include "render/layers.h"
+
+#include <set>
+
+namespace kerma::gui {
+
+/// What the wash shows.
+enum class Layer { dose, uncertainty, difference, gamma };
+
+/// What a left drag does in a slice, away from the handles.
+enum class Tool { crosshair, window, profile };
+
+/// How the scene is looked at. None of it changes the dose.
+struct Display {
+    GreyWindow window{900, 100};
+
+    Layer layer = Layer::dose;
+    render::ColourMap map = render::ColourMap::rainbow;
+    bool wash = true;
+    double opacity = 0.6;
+    bool logarithmic = false;
+    bool show_air = false;
+    std::optional<double> locked_top; ///< in the dose's unit
+    bool isodose = false;
+    std::vector<double> isodose_percent{5, 10, 20, 30, 50, 80};
+
+    bool outlines = true;
+    std::set<std::string> hidden_structures;
+    bool crosshair = true;
+    bool ruler = true;
+    bool tracks = false;
+    std::optional<int> track_flights; ///< how many flights of each track to show; by default all
+
+    render::VolumePreset preset = render::VolumePreset::skin_and_bone;
+    bool cloud = true;
+    bool planes = false;
+    int clip_axis = -1;
+
+    Tool tool = Tool::crosshair;
+    std::optional<Segment> profile_line;
+    bool side_by_side = false;
+    GammaCriteria gamma;
+};
+
+} // namespace kerma::gui

@@ -1,0 +1,35 @@
+// Finding the parts of a scene by the keys of its fields.
+#pragma once
+
+#include "compute/model/scene_fields.h"
+
+namespace kerma::gui {
+
+/// A table such as "phantom", or a row of a list such as "source".
+struct ItemRef {
+    std::string key;
+    std::size_t index = 0;
+
+    bool operator==(const ItemRef&) const = default;
+};
+
+/// Empty where the scene has no such item.
+Fields fields_at(Scene& scene, const ItemRef& item);
+
+/// Calls `visit(key, vector)` for each of the scene's lists.
+template <class SceneType, class Visit>
+void for_each_list(SceneType& scene, const Visit& visit) {
+    visit("source", scene.sources);
+    visit("object", scene.objects);
+    visit("region", scene.regions);
+    visit("detector", scene.detectors);
+    visit("material", scene.materials);
+}
+
+/// The box round the objects and regions; failing those, a modest one round the first source.
+Bounds bounds_of_items(const Scene& scene);
+
+/// A detector's pixels, unless the scene, as edited so far, gives it no source to face.
+std::optional<Grid> panel_of(const Detector& detector, const Scene& scene);
+
+} // namespace kerma::gui

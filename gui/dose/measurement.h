@@ -1,0 +1,55 @@
+// Everything that is read off a dose on the host. It is worked out on a worker thread.
+#pragma once
+
+#include "compute/analysis/dvh.h"
+#include "compute/study/live_run.h"
+#include "gui/dose/display.h"
+
+namespace kerma::gui {
+
+/// A dose in host memory.
+struct HostDose {
+    std::shared_ptr<const Volume> whole;
+    std::shared_ptr<const Volume> without_air;
+    std::vector<float> sigma; ///< empty where it is unknown
+    double high = 0;          ///< see render::high_dose
+};
+
+HostDose to_host(const DoseResult& result);
+HostDose to_host(Volume dose);
+
+struct MeasureRequest {
+    std::shared_ptr<const LoadedScene> loaded;
+    std::shared_ptr<const DoseResult> result;
+    std::uint64_t revision = 0;
+    std::shared_ptr<const HostDose> reference;
+    Layer layer = Layer::dose;
+    GammaCriteria gamma;
+    bool organs = false;
+
+    bool operator==(const MeasureRequest&) const = default;
+};
+
+struct Radiograph {
+    Volume primary, scatter;
+};
+
+struct Measurement {
+    MeasureRequest request;
+    /// The run's, or the reference where the scene has no source. Null with neither.
+    std::shared_ptr<const HostDose> dose;
+    std::shared_ptr<const Volume> layer; ///< for any layer but the dose itself
+    double layer_top = 0;
+    std::optional<double> gamma_pass_percent;
+    std::vector<Dvh> dvhs, reference_dvhs;
+    std::vector<Radiograph> radiographs;
+
+    /// Whether there are two doses, in one unit.
+    bool comparable() const;
+};
+
+/// Keeps what `last` has already copied from the device. Throws InputError.
+Measurement measure(const MeasureRequest& request, const Measurement& last,
+                    const Progress& progress);
+
+} // namespace kerma::gui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "compute/model/scene.h"
+
+#include <QUndoStack>
+
+namespace kerma::gui {
+
+/// The open scene, its file and its history. Every change goes through here.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    const Scene& scene() const { return scene_; }
+    /// Empty until it is saved.
+    const std::filesystem::path& file() const { return file_; }
+    const QString& title() const { return title_; }
+    bool modified() const { return !history_.isClean(); }
+    QUndoStack& history() { return history_; }
+
+    /// Starts afresh, with no history.
+    void reset(Scene scene, const QString& title, const std::filesystem::path& file = {});
+
+    /// One undo step. Edits in a row that share a `gesture` make one step together.
+    void edit(const QString& what, Scene scene, int gesture = -1);
+    int new_gesture() { return ++gestures_; }
+
+    /// Notes that `saved`, which may be a few edits old by now, is in `file`.
+    void mark_saved(const Scene& saved, const std::filesystem::path& file);
+
+signals:
+    /// Comes before the `changed` of a reset.
+    void replaced();
+    void changed();
+    void renamed();
+
+private:
+    class Edit;
+
+    Scene scene_;
+    std::filesystem::path file_;
+    QString title_;
+    QUndoStack history_;
+    int gestures_ = 0;
+};
+
+} // namespace kerma::gui

@@ -1,0 +1,11 @@
+#pragma once
+
+class QMenu;
+class QMenuBar;
+
+namespace kerma::gui {
+
+/// The list of keys, which it reads from the menu bar, and About.
+void add_help(QMenu* menu, QMenuBar* bar);
+
+} // namespace kerma::gui

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "compute/core/progress.h"
+
+#include <QObject>
+#include <QThreadPool>
+
+#include <atomic>
+#include <list>
+#include <memory>
+
+namespace kerma::gui {
+
+/// Work that must not hold the GUI thread: reading, writing, measuring.
+class Jobs : public QObject {
+    Q_OBJECT
+
+public:
+    struct Job {
+        QString title; ///< empty for one that the user need not see
+        std::stop_source stop;
+        std::atomic<double> fraction = 0;
+    };
+
+    Jobs();
+    /// Cancels all jobs and waits for them.
+    ~Jobs() override;
+
+    /// Runs `work(progress)` on a worker thread, where it must use only what it holds by value.
+    /// Then, on the GUI thread: `done(result)`, or `abandoned()` if it failed or was cancelled.
+    template <class Work, class Done>
+    std::stop_source run(const QString& title, Work work, Done done,
+                         const std::function<void()>& abandoned = {}) {
+        return start(
+            title,
+            [work = std::move(work), done = std::move(done)](const Progress& progress) -> Step {
+                auto result = std::make_shared<decltype(work(progress))>(work(progress));
+                return [done, result] { done(std::move(*result)); };
+            },
+            abandoned);
+    }
+
+    /// The newest job that has a title, if any.
+    std::shared_ptr<Job> foremost() const;
+    bool idle() const { return running_.empty(); }
+
+signals:
+    void changed();
+    void failed(const QString& cause);
+
+private:
+    using Step = std::function<void()>;
+
+    std::stop_source start(const QString& title, std::function<Step(const Progress&)> work,
+                           const Step& abandoned);
+
+    std::list<std::shared_ptr<Job>> running_;
+    QThreadPool pool_;
+};
+
+} // namespace kerma::gui

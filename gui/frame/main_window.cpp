@@ -1,0 +1,215 @@
+#include "gui/frame/main_window.h"
+
+#include "gui/frame/help.h"
+#include "gui/frame/status_bar.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/theme.h"
+
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolBar>
+
+namespace kerma::gui {
+namespace {
+
+Theme chosen_theme() {
+    return QSettings().value("light_theme").toBool() ? Theme::light : Theme::dark;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Device device, Use use)
+    : runner_(document_, device), frame_{document_, runner_, jobs_, *new Banner(this), graphics_},
+      files_(new SceneFiles(frame_, this)), workspaces_(new QStackedWidget) {
+    apply_theme(chosen_theme());
+    setWindowIcon(icon("kerma"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setCentralWidget(workspaces_);
+    setStatusBar(new StatusBar(frame_));
+
+    QToolBar* tools = addToolBar("Tools");
+    tools->setMovable(false);
+    tools->setIconSize({20, 20});
+    add_menus(tools);
+    add_run_menu(tools);
+    add_workspaces(tools);
+    add_window_menu();
+    add_help(menuBar()->addMenu("&Help"), menuBar());
+
+    connect(&document_, &Document::renamed, this, &MainWindow::show_title);
+    connect(&document_.history(), &QUndoStack::cleanChanged, this, &MainWindow::show_title);
+    connect(&runner_, &Runner::updated, this, &MainWindow::show_run_messages);
+    connect(&jobs_, &Jobs::failed, this,
+            [this](const QString& cause) { frame_.banner.say(Banner::Topic::error, cause); });
+    show_title();
+
+    resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
+    if (use == Use::interactive) {
+        const QSettings settings;
+        restoreGeometry(settings.value("geometry").toByteArray());
+        for (int i = 0; i < workspaces_->count(); ++i) {
+            auto* page = static_cast<Workspace*>(workspaces_->widget(i));
+            page->restoreState(settings.value("layout/" + page->objectName()).toByteArray());
+        }
+        recovery_.emplace(frame_);
+        recovery_->offer_orphan([this](const auto& go_on) { files_->when_safe(go_on); });
+    }
+}
+
+MainWindow::~MainWindow() {
+    // Qt would delete these only after the members that they use.
+    delete workspaces_;
+    document_.history().disconnect();
+}
+
+Workspace& MainWindow::workspace() const {
+    return *static_cast<Workspace*>(workspaces_->currentWidget());
+}
+
+bool MainWindow::settled() const {
+    return jobs_.idle() && runner_.at_rest() && workspace().settled();
+}
+
+void MainWindow::add_menus(QToolBar* tools) {
+    QMenu* file = menuBar()->addMenu("&File");
+    files_->add_to(file);
+    file->addSeparator();
+    add_command(file, {"&Quit", "", QKeySequence("Ctrl+Q")}, [this] { close(); });
+    tools->addActions(files_->tools());
+    tools->addSeparator();
+
+    QAction* undo = document_.history().createUndoAction(this);
+    undo->setIcon(icon("undo"));
+    undo->setShortcut(QKeySequence::Undo);
+    QAction* redo = document_.history().createRedoAction(this);
+    redo->setIcon(icon("redo"));
+    redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+    menuBar()->addMenu("&Edit")->addActions({undo, redo});
+    tools->addActions({undo, redo});
+    tools->addSeparator();
+}
+
+void MainWindow::add_run_menu(QToolBar* tools) {
+    QMenu* menu = menuBar()->addMenu("&Run");
+    QAction* pause =
+        add_command(menu, {"&Pause", "pause", Qt::Key_Space, "Pause or resume the run"}, [] {});
+    pause->setCheckable(true);
+    connect(pause, &QAction::toggled, &runner_, &Runner::set_paused);
+    QAction* restart =
+        add_command(menu, {"&Restart", "restart", Qt::Key_F5, "Compute again from the start"},
+                    [this] { runner_.restart(); });
+    add_command(menu, {"&Stop", "stop", QKeySequence("Shift+F5")}, [this] { runner_.cancel(); });
+    tools->addActions({pause, restart});
+    tools->addSeparator();
+}
+
+void MainWindow::add_window_menu() {
+    QMenu* menu = menuBar()->addMenu("&Window");
+    QAction* light = add_command(menu, {"&Light Theme", "theme", QKeySequence("Ctrl+T")}, [] {});
+    light->setCheckable(true);
+    light->setChecked(chosen_theme() == Theme::light);
+    connect(light, &QAction::toggled, this, [](bool on) {
+        QSettings().setValue("light_theme", on);
+        apply_theme(chosen_theme());
+    });
+    add_command(menu, {"&Full Screen", "maximise", Qt::Key_F11},
+                [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+}
+
+void MainWindow::add_workspaces(QToolBar* tools) {
+    auto* tabs = new QTabBar;
+    tabs->setAutoHide(true);
+    tabs->setDrawBase(false);
+    for (const auto& [place, kind] : workspace_kinds()) {
+        Workspace* page = kind.make(frame_);
+        page->setObjectName(kind.name);
+        page->setWindowFlags(Qt::Widget);
+        workspaces_->addWidget(page);
+        tabs->addTab(kind.name);
+        tools->addActions(page->tools());
+        for (QMenu* menu : page->menus()) {
+            menuBar()->addMenu(menu);
+        }
+    }
+    menuBar()->setCornerWidget(tabs);
+    tabs->setVisible(tabs->count() > 1);
+    connect(tabs, &QTabBar::currentChanged, this, &MainWindow::show_workspace);
+    show_workspace(0);
+}
+
+void MainWindow::show_workspace(int index) {
+    workspaces_->setCurrentIndex(index);
+    for (int i = 0; i < workspaces_->count(); ++i) {
+        const auto* page = static_cast<Workspace*>(workspaces_->widget(i));
+        for (QAction* action : page->tools()) {
+            action->setVisible(i == index);
+        }
+        for (const QMenu* menu : page->menus()) {
+            menu->menuAction()->setVisible(i == index);
+        }
+    }
+}
+
+void MainWindow::show_title() {
+    setWindowTitle(document_.title() + "[*] – Kerma");
+    setWindowModified(document_.modified());
+}
+
+void MainWindow::show_run_messages() {
+    const LiveUpdate& update = runner_.latest();
+    if (update.state != LiveState::loading) {
+        frame_.banner.say(Banner::Topic::run_error,
+                          update.state == LiveState::failed ? qt(update.error) : QString());
+    }
+    constexpr int most = 4;
+    QStringList warnings;
+    for (const std::string& warning : update.loaded ? update.loaded->warnings : Warnings{}) {
+        warnings << qt(warning);
+    }
+    if (warnings.size() > most + 1) {
+        warnings = warnings.mid(0, most) << QString("… and %1 more.").arg(warnings.size() - most);
+    }
+    frame_.banner.say(Banner::Topic::warning, warnings.join('\n'));
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!may_close_ && document_.modified()) {
+        event->ignore();
+        files_->when_safe([this] {
+            may_close_ = true;
+            QTimer::singleShot(0, this, &QWidget::close);
+        });
+        return;
+    }
+    if (recovery_) {
+        QSettings settings;
+        settings.setValue("geometry", saveGeometry());
+        for (int i = 0; i < workspaces_->count(); ++i) {
+            const auto* page = static_cast<Workspace*>(workspaces_->widget(i));
+            settings.setValue("layout/" + page->objectName(), page->saveState());
+        }
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->urls().value(0).isLocalFile()) {
+        event->acceptProposedAction();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    QStringList names;
+    for (const QUrl& url : event->mimeData()->urls()) {
+        names << url.toLocalFile();
+    }
+    files_->open(names);
+}
+
+} // namespace kerma::gui

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gui/frame/recovery.h"
+#include "gui/frame/scene_files.h"
+
+class QStackedWidget;
+class QToolBar;
+
+namespace kerma::gui {
+
+/// The frame round the workspaces: the document and its run, menus, messages and status.
+class MainWindow : public QMainWindow {
+public:
+    /// A window that is only photographed neither reads nor changes the user's layout.
+    enum class Use { interactive, photograph };
+
+    explicit MainWindow(Device device, Use use = Use::interactive);
+    ~MainWindow() override;
+
+    const Frame& frame() const { return frame_; }
+    SceneFiles& files() { return *files_; }
+    Workspace& workspace() const;
+
+    /// Nothing is being read, computed or measured.
+    bool settled() const;
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void add_menus(QToolBar* tools);
+    void add_run_menu(QToolBar* tools);
+    void add_window_menu();
+    void add_workspaces(QToolBar* tools);
+    void show_workspace(int index);
+    void show_title();
+    void show_run_messages();
+
+    Graphics graphics_;
+    Document document_;
+    Runner runner_;
+    Jobs jobs_;
+    Frame frame_;
+    SceneFiles* files_;
+    std::optional<Recovery> recovery_;
+    QStackedWidget* workspaces_;
+    bool may_close_ = false;
+};
+
+} // namespace kerma::gui

@@ -1,0 +1,42 @@
+#include "gui/frame/runner.h"
+
+namespace kerma::gui {
+
+Runner::Runner(Document& document, Device device)
+    : document_(document), device_(device), run_(device, [this] {
+          QMetaObject::invokeMethod(
+              this,
+              [this] {
+                  news_ = true;
+                  take();
+              },
+              Qt::QueuedConnection);
+      }) {
+    rest_.setSingleShot(true);
+    connect(&rest_, &QTimer::timeout, this, &Runner::take);
+    connect(&document, &Document::changed, this, &Runner::restart);
+}
+
+bool Runner::at_rest() const {
+    return latest_.revision == revision_ && latest_.state != LiveState::loading &&
+           latest_.state != LiveState::running;
+}
+
+void Runner::restart() {
+    revision_ = run_.submit(document_.scene());
+    rest_.start(0);
+}
+
+void Runner::take() {
+    const bool sharpening = latest_.result_revision == revision_;
+    if (!news_ || (sharpening && rest_.isActive())) {
+        return;
+    }
+    news_ = false;
+    latest_ = run_.latest();
+    // A picture that only sharpens can wait. On the CPU, drawing it takes cores from the run.
+    rest_.start(device_.is_cuda() ? 30 : 200);
+    emit updated();
+}
+
+} // namespace kerma::gui

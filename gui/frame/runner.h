@@ -1,0 +1,43 @@
+#pragma once
+
+#include "compute/study/live_run.h"
+#include "gui/frame/document.h"
+
+#include <QTimer>
+
+namespace kerma::gui {
+
+/// Keeps the live run on the document's scene, and brings its news to the GUI thread.
+class Runner : public QObject {
+    Q_OBJECT
+
+public:
+    Runner(Document& document, Device device);
+
+    Device device() const { return device_; }
+    const LiveUpdate& latest() const { return latest_; }
+    /// Of the document's present scene.
+    std::uint64_t revision() const { return revision_; }
+    /// Nothing more will come until the scene changes.
+    bool at_rest() const;
+
+    void restart();
+    void set_paused(bool paused) { run_.set_paused(paused); }
+    void cancel() { run_.cancel(); }
+
+signals:
+    void updated();
+
+private:
+    void take();
+
+    Document& document_;
+    Device device_;
+    LiveUpdate latest_;
+    std::uint64_t revision_ = 0;
+    QTimer rest_;
+    bool news_ = false;
+    LiveRun run_; // last, so that its thread ends first
+};
+
+} // namespace kerma::gui

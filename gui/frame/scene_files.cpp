@@ -1,0 +1,254 @@
+#include "gui/frame/scene_files.h"
+
+#include "compute/io/scene_file.h"
+#include "compute/io/structure_file.h"
+#include "compute/io/volume_file.h"
+#include "compute/model/scene_check.h"
+#include "compute/study/ct_cache.h"
+#include "compute/study/open_scene.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/file_dialogs.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/theme.h"
+
+#include <QFileInfo>
+#include <QInputDialog>
+#include <QMenu>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace kerma::gui {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A label volume takes its names from a table of the same name beside it.
+StructureSettings structures_in(const fs::path& file) {
+    fs::path table = file.extension() == ".gz" ? fs::path(file).replace_extension() : file;
+    table.replace_extension(".csv");
+    return {file, fs::exists(table) && !is_rtstruct(file) ? table : fs::path()};
+}
+
+void remember(const QString& name) {
+    constexpr int kept = 10;
+    QSettings settings;
+    QStringList recent = settings.value("recent").toStringList();
+    recent.removeAll(name);
+    recent.prepend(name);
+    settings.setValue("recent", recent.mid(0, kept));
+}
+
+std::optional<std::string> ask_for_series(QWidget* parent, const std::vector<SeriesSummary>& all) {
+    QStringList choices;
+    for (const SeriesSummary& series : all) {
+        choices << QString("%1.  %2, %3 images  %4")
+                       .arg(QString::number(choices.size() + 1), qt(series.modality),
+                            QString::number(series.image_count), qt(series.description));
+    }
+    QInputDialog dialog(parent);
+    dialog.setWindowTitle("Choose a Series");
+    dialog.setLabelText("This folder holds several series. Which one is the CT to open?");
+    dialog.setOption(QInputDialog::UseListViewForComboBoxItems);
+    dialog.setComboBoxItems(choices);
+    if (dialog.exec() != QDialog::Accepted) {
+        return std::nullopt;
+    }
+    return all.at(choices.indexOf(dialog.textValue())).uid;
+}
+
+} // namespace
+
+struct SceneFiles::Opened {
+    std::vector<SeriesSummary> choices; ///< where the user must choose first
+    std::optional<Scene> scene;
+    std::string name;
+    std::shared_ptr<const LoadedCt> ct;
+    std::optional<StructureSettings> structures;
+};
+
+SceneFiles::SceneFiles(const Frame& frame, QWidget* window)
+    : QObject(window), frame_(frame), window_(window) {
+    connect(&frame.runner, &Runner::updated, this, [this] {
+        const Runner& runner = frame_.runner;
+        if (runner.at_rest() || runner.latest().result_revision == runner.revision()) {
+            held_ct_.reset();
+        }
+    });
+}
+
+void SceneFiles::add_to(QMenu* menu) {
+    const auto open_chosen = [this](const fs::path& path) {
+        if (!path.empty()) {
+            open({qt(path)});
+        }
+    };
+    const auto start_empty = [this] {
+        when_safe([this] { frame_.document.reset({}, "Untitled"); });
+    };
+    add_command(menu, {"&New", "new", QKeySequence::New, "Start an empty scene"}, start_empty);
+    tools_ << add_command(
+        menu, {"&Open…", "open", QKeySequence::Open, "Open a scene or a CT"}, [=, this] {
+            open_chosen(ask_to_open(window_, "Open",
+                                    QString("Scenes and CTs (*.toml %1)").arg(volume_patterns)));
+        });
+    add_command(menu, {"Open &DICOM Folder…", "", QKeySequence("Ctrl+Shift+O")},
+                [=, this] { open_chosen(ask_for_folder(window_, "Open DICOM Folder")); });
+    QMenu* recent = menu->addMenu("Open &Recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fill_recent(recent); });
+    QMenu* samples = menu->addMenu("Open &Example");
+    samples->setToolTipsVisible(true);
+    for (const Example& example : examples()) {
+        add_command(samples, {qt(example.name), "", {}, qt(example.summary)},
+                    [this, name = "example:" + qt(example.name)] { open({name}); });
+    }
+    add_command(menu, {"Load S&tructures…", "structures", QKeySequence("Ctrl+L")},
+                [this] { ask_for_structures(); });
+    menu->addSeparator();
+    tools_ << add_command(menu, {"&Save", "save", QKeySequence::Save, "Save the scene"},
+                          [this] { save(false); });
+    add_command(menu, {"Save &As…", "", QKeySequence("Ctrl+Shift+S")}, [this] { save(true); });
+    add_command(menu, {"&Close", "", QKeySequence("Ctrl+W")}, start_empty);
+}
+
+void SceneFiles::fill_recent(QMenu* menu) {
+    menu->clear();
+    for (const QString& name : QSettings().value("recent").toStringList()) {
+        menu->addAction(QString(name).replace('&', "&&"), this, [this, name] { open({name}); });
+    }
+    if (menu->isEmpty()) {
+        menu->addAction("None yet")->setEnabled(false);
+    }
+}
+
+void SceneFiles::open(const QStringList& names) {
+    read(names, {});
+}
+
+void SceneFiles::read(const QStringList& names, const std::string& series) {
+    const auto work = [names, series](const Progress& progress) {
+        Opened opened;
+        for (const QString& given : names) {
+            const std::string name = given.toStdString();
+            const fs::path path = fs::absolute(name).lexically_normal();
+            if (names_a_scene(name)) {
+                opened.scene = open_scene(name);
+                opened.name = given.startsWith("example:") ? name : path.string();
+            } else if (opened.scene || (fs::is_regular_file(path) && is_rtstruct(path))) {
+                opened.structures = structures_in(path);
+            } else {
+                if (series.empty()) {
+                    if (auto choices = list_series(path, progress); choices.size() > 1) {
+                        return Opened{std::move(choices)};
+                    }
+                }
+                opened.ct = load_ct(path, series, progress);
+                opened.scene = scene_for_ct(path, series, opened.ct->volume);
+                opened.name = path;
+            }
+        }
+        return opened;
+    };
+    reading_.request_stop();
+    frame_.banner.say(Banner::Topic::error, {});
+    reading_ = frame_.jobs.run(
+        "Opening " + QFileInfo(names.value(0)).fileName(), work,
+        [this, names](Opened opened) { adopt(std::move(opened), names); },
+        [this] { emit open_failed(); });
+}
+
+void SceneFiles::adopt(Opened opened, const QStringList& names) {
+    if (!opened.choices.empty()) {
+        if (const auto series = ask_for_series(window_, opened.choices)) {
+            read(names, *series);
+        } else {
+            emit open_failed();
+        }
+        return;
+    }
+    Scene scene = opened.scene.value_or(frame_.document.scene());
+    scene.structures = opened.structures.value_or(scene.structures);
+    if (!opened.scene) {
+        frame_.document.edit("Load structures", scene);
+        return;
+    }
+    when_safe([this, scene, opened = std::move(opened)] {
+        const QString name = qt(opened.name);
+        const bool example = name.startsWith("example:");
+        const bool own_file = !example && names_a_scene(opened.name);
+        held_ct_ = opened.ct;
+        frame_.document.reset(scene, name.section('/', -1, -1, QString::SectionSkipEmpty),
+                              own_file ? opened.name : "");
+        if (!example) {
+            remember(name);
+        }
+    });
+}
+
+void SceneFiles::ask_for_structures() {
+    const fs::path file =
+        ask_to_open(window_, "Load Structures",
+                    QString("RTSTRUCTs and label volumes (%1)").arg(volume_patterns));
+    if (!file.empty()) {
+        frame_.jobs.run(
+            {}, [file](const Progress&) { return structures_in(file); },
+            [this](StructureSettings structures) {
+                Scene scene = frame_.document.scene();
+                scene.structures = std::move(structures);
+                frame_.document.edit("Load structures", scene);
+            });
+    }
+}
+
+void SceneFiles::save(bool ask_where, const std::function<void()>& then) {
+    const Scene scene = frame_.document.scene();
+    try {
+        check_scene(scene); // or the file would not open again
+    } catch (const InputError& error) {
+        frame_.banner.say(Banner::Topic::error, QString("Not saved: ") + error.what());
+        return;
+    }
+    fs::path file = frame_.document.file();
+    if (ask_where || file.empty()) {
+        const QString stem = frame_.document.title().section(':', -1).section('.', 0, 0);
+        file = ask_to_save(window_, "Save Scene", stem, {"Scenes (*.toml)"});
+    }
+    if (file.empty()) {
+        return;
+    }
+    if (!names_a_scene(file)) {
+        file += ".toml";
+    }
+    frame_.jobs.run(
+        "Saving " + qt(file.filename()),
+        [scene, file](const Progress&) {
+            write_scene(scene, file);
+            return file;
+        },
+        [this, scene, then](const fs::path& saved) {
+            frame_.document.mark_saved(scene, saved);
+            remember(qt(saved));
+            if (then) {
+                then();
+            }
+        });
+}
+
+void SceneFiles::when_safe(const std::function<void()>& go_on) {
+    if (!frame_.document.modified()) {
+        go_on();
+        return;
+    }
+    QMessageBox box(QMessageBox::NoIcon, "Unsaved Changes",
+                    "Save the changes to " + frame_.document.title() + '?',
+                    QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
+    box.setTextFormat(Qt::PlainText);
+    box.setIconPixmap(icon("save").pixmap(36));
+    const int answer = box.exec();
+    if (answer == QMessageBox::Save) {
+        save(false, go_on);
+    } else if (answer == QMessageBox::Discard) {
+        go_on();
+    }
+}
+
+} // namespace kerma::gui

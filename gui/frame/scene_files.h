@@ -1,0 +1,45 @@
+#pragma once
+
+#include "gui/frame/workspace.h"
+
+namespace kerma::gui {
+
+/// The File menu's work: opening, saving, and asking before unsaved edits are lost.
+class SceneFiles : public QObject {
+    Q_OBJECT
+
+public:
+    SceneFiles(const Frame& frame, QWidget* window);
+
+    void add_to(QMenu* menu);
+
+    /// Opens a scene, `example:NAME`, or a CT as a file or a DICOM folder. An RTSTRUCT, or a volume
+    /// after the first name, gives the structures.
+    void open(const QStringList& names);
+
+    /// Runs `go_on` once the document holds nothing unsaved, or the user lets it go.
+    void when_safe(const std::function<void()>& go_on);
+
+    /// Opening from a dialog, and saving.
+    QList<QAction*> tools() const { return tools_; }
+
+signals:
+    void open_failed();
+
+private:
+    struct Opened;
+
+    void read(const QStringList& names, const std::string& series);
+    void adopt(Opened opened, const QStringList& names);
+    void ask_for_structures();
+    void save(bool ask_where, const std::function<void()>& then = {});
+    void fill_recent(QMenu* menu);
+
+    Frame frame_;
+    QWidget* window_;
+    QList<QAction*> tools_;
+    std::stop_source reading_;
+    std::shared_ptr<const void> held_ct_; ///< until the run has it too, so it is read only once
+};
+
+} // namespace kerma::gui

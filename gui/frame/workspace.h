@@ -1,0 +1,51 @@
+// A workspace is a subfolder of gui/ with one class that derives from Workspace, and one line:
+//     const bool registered = register_workspace<MeshWorkspace>("Mesh", 20);
+#pragma once
+
+#include "gui/frame/banner.h"
+#include "gui/frame/graphics.h"
+#include "gui/frame/jobs.h"
+#include "gui/frame/runner.h"
+
+#include <QMainWindow>
+
+namespace kerma::gui {
+
+/// What the window lends to its workspaces. It all outlives them.
+struct Frame {
+    Document& document;
+    Runner& runner;
+    Jobs& jobs;
+    Banner& banner;
+    Graphics& graphics;
+
+    /// Runs `write` on a worker thread, and then says that `file` is saved, or why not.
+    void save(const std::filesystem::path& file, std::function<void()> write) const;
+};
+
+/// Its docks are remembered between sessions.
+class Workspace : public QMainWindow {
+public:
+    /// Shown in the window's menu bar and tool bar while the workspace is in front.
+    virtual QList<QMenu*> menus() const = 0;
+    virtual QList<QAction*> tools() const = 0;
+
+    /// Whether it has caught up with the run, so that a screenshot shows the run's result.
+    virtual bool settled() const = 0;
+};
+
+struct WorkspaceKind {
+    QString name;
+    std::function<Workspace*(const Frame&)> make;
+};
+
+/// By their place in the window.
+std::map<int, WorkspaceKind>& workspace_kinds();
+
+template <class Kind>
+bool register_workspace(const char* name, int place) {
+    const auto make = [](const Frame& frame) { return new Kind(frame); };
+    return workspace_kinds().emplace(place, WorkspaceKind{name, make}).second;
+}
+
+} // namespace kerma::gui

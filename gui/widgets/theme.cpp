@@ -1,0 +1,147 @@
+#include "gui/widgets/theme.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QIconEngine>
+#include <QPainter>
+#include <QPixmapCache>
+#include <QProxyStyle>
+#include <QStyleOption>
+#include <QSvgRenderer>
+
+namespace kerma::gui {
+namespace {
+
+class TintedIcon : public QIconEngine {
+public:
+    explicit TintedIcon(QString name) : name_(std::move(name)) {}
+
+    QIconEngine* clone() const override { return new TintedIcon(name_); }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State) override {
+        QFile file(":/icons/" + name_ + ".svg");
+        if (file.open(QIODevice::ReadOnly)) {
+            QSvgRenderer(file.readAll().replace("currentColor", ink(mode).toLatin1()))
+                .render(painter, rect);
+        }
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+        const QString key = name_ + ink(mode) + QString::number(size.width());
+        QPixmap drawn;
+        if (!QPixmapCache::find(key, &drawn)) {
+            drawn = QPixmap(size);
+            drawn.fill(Qt::transparent);
+            QPainter painter(&drawn);
+            paint(&painter, drawn.rect(), mode, state);
+            painter.end();
+            QPixmapCache::insert(key, drawn);
+        }
+        return drawn;
+    }
+
+private:
+    static QString ink(QIcon::Mode mode) {
+        const auto group = mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active;
+        return QApplication::palette().color(group, QPalette::Text).name();
+    }
+
+    QString name_;
+};
+
+/// Fusion, with check boxes that can be seen on a dark ground.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        if (element != PE_IndicatorCheckBox && element != PE_IndicatorItemViewItemCheck) {
+            QProxyStyle::drawPrimitive(element, option, painter, widget);
+            return;
+        }
+        const QPalette palette = QApplication::palette();
+        const bool on = option->state.testFlag(State_On);
+        const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setOpacity(option->state.testFlag(State_Enabled) ? 1 : 0.4);
+        painter->setPen(palette.color(on ? QPalette::Highlight : QPalette::PlaceholderText));
+        painter->setBrush(on ? palette.highlight() : palette.base());
+        painter->drawRoundedRect(box, 3, 3);
+        if (on) {
+            const auto at = [&box](double x, double y) {
+                return box.topLeft() + QPointF(x, y) * box.width();
+            };
+            painter->setPen(QPen(Qt::white, 1.8, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+            painter->drawPolyline(QPolygonF{at(0.24, 0.53), at(0.43, 0.72), at(0.77, 0.3)});
+        }
+        painter->restore();
+    }
+};
+
+constexpr const char* style_sheet = R"(
+QToolBar { border: none; border-bottom: 1px solid palette(mid); padding: 2px 4px; spacing: 2px; }
+QToolBar::separator { background: palette(mid); width: 1px; margin: 5px 6px; }
+QToolButton { border: none; border-radius: 5px; padding: 4px; }
+QToolButton:hover { background: palette(midlight); }
+QToolButton:checked, QToolButton:pressed { background: rgba(61, 139, 235, 90); }
+QToolButton::menu-indicator { image: none; }
+QMainWindow::separator, QSplitter::handle { background: palette(mid); width: 1px; height: 1px; }
+QStatusBar { border-top: 1px solid palette(mid); }
+QStatusBar::item { border: none; }
+QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
+QTabBar::tab { padding: 6px 14px; border: none; border-bottom: 2px solid transparent;
+               color: palette(placeholder-text); }
+QTabBar::tab:selected { border-bottom-color: palette(highlight); color: palette(text); }
+QTreeView, QTableView, QScrollArea { border: none; }
+QTreeView::item { padding: 2px 0; }
+QHeaderView::section { background: palette(window); color: palette(placeholder-text); border: none;
+                       border-bottom: 1px solid palette(mid); padding: 3px 6px; }
+QLineEdit { border: 1px solid palette(mid); border-radius: 4px; padding: 2px 3px;
+            background: palette(base); }
+QLineEdit:focus { border-color: palette(highlight); }
+QComboBox QLineEdit, QAbstractSpinBox QLineEdit { border: none; padding: 0; }
+QProgressBar { border: none; border-radius: 3px; background: palette(mid); max-height: 6px; }
+QProgressBar::chunk { border-radius: 3px; background: palette(highlight); }
+QLabel[role="heading"] { font-weight: bold; padding-top: 6px; }
+QLabel[role="hint"] { color: palette(placeholder-text); }
+)";
+
+} // namespace
+
+QPalette palette_of(Theme theme) {
+    const auto pick = [theme](QRgb dark, QRgb light) {
+        return QColor(theme == Theme::dark ? dark : light);
+    };
+    QPalette palette(pick(0x30353D, 0xF7F8FA), pick(0x22262C, 0xF1F3F5));
+    const QColor text = pick(0xE3E7EC, 0x1D2329);
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, text);
+        palette.setColor(QPalette::Disabled, role, pick(0x68707B, 0xA5ACB5));
+    }
+    palette.setColor(QPalette::Base, pick(0x181B20, 0xFFFFFF));
+    palette.setColor(QPalette::AlternateBase, pick(0x1E2228, 0xF6F8FA));
+    palette.setColor(QPalette::ToolTipBase, pick(0x30353D, 0xFFFFFF));
+    palette.setColor(QPalette::Mid, pick(0x3A404A, 0xD0D5DC));
+    palette.setColor(QPalette::Midlight, pick(0x353B44, 0xE1E5EA));
+    palette.setColor(QPalette::PlaceholderText, pick(0x98A1AD, 0x626C78));
+    palette.setColor(QPalette::Highlight, QColor(0x2F7BDB));
+    palette.setColor(QPalette::Accent, QColor(0x2F7BDB));
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    return palette;
+}
+
+void apply_theme(Theme theme) {
+    qApp->setStyleSheet({}); // a style sheet keeps the colours of the palette that it met
+    QApplication::setStyle(new Style);
+    QApplication::setPalette(palette_of(theme));
+    qApp->setStyleSheet(style_sheet);
+}
+
+QIcon icon(const QString& name) {
+    return QIcon(new TintedIcon(name));
+}
+
+} // namespace kerma::gui

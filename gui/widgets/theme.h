@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QIcon>
+#include <QPalette>
+
+namespace kerma::gui {
+
+enum class Theme { dark, light };
+
+QPalette palette_of(Theme theme);
+
+/// Restyles the whole application.
+void apply_theme(Theme theme);
+
+/// resources/icons/NAME.svg, in the text colour of whichever theme is applied.
+QIcon icon(const QString& name);
+
+} // namespace kerma::gui

@@ -1,0 +1,233 @@
+#include "render/solids.h"
+
+#include <vtkCellArray.h>
+#include <vtkCleanPolyData.h>
+#include <vtkCubeSource.h>
+#include <vtkCylinderSource.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkFeatureEdges.h>
+#include <vtkFlyingEdges3D.h>
+#include <vtkImageData.h>
+#include <vtkPolyData.h>
+#include <vtkPolyDataNormals.h>
+#include <vtkSphereSource.h>
+#include <vtkTriangleFilter.h>
+
+#include <algorithm>
+#include <list>
+
+namespace kerma::render {
+namespace {
+
+using Surface = vtkSmartPointer<vtkPolyData>;
+
+template <class Filter>
+Surface through(vtkDataObject* input, void (*adjust)(Filter&) = nullptr) {
+    vtkNew<Filter> filter;
+    filter->SetInputData(input);
+    if (adjust != nullptr) {
+        adjust(*filter);
+    }
+    filter->Update();
+    return filter->GetOutput();
+}
+
+Surface output_of(vtkPolyDataAlgorithm* source) {
+    source->Update();
+    return source->GetOutput();
+}
+
+Surface prism(const DVec3& extent, int sides) {
+    vtkNew<vtkCylinderSource> source;
+    source->SetRadius(extent.x / 2);
+    source->SetHeight(extent.z);
+    source->SetResolution(sides);
+    Surface surface = output_of(source);
+    for (vtkIdType i = 0; i < surface->GetNumberOfPoints(); ++i) { // VTK's lies along y
+        const double* p = surface->GetPoint(i);
+        surface->GetPoints()->SetPoint(i, p[0], -p[2], p[1]);
+    }
+    return surface;
+}
+
+/// Samples on the box's faces, and a layer just outside them, close the surface.
+Surface clipped_quadric(const Shape& shape) {
+    constexpr int samples = 44;
+    const std::array<double, 10> c = quadric_of(shape);
+    const Grid grid = Grid::centered(IVec3{samples}, shape.size_mm / (samples - 3.0), DVec3{0});
+    vtkNew<vtkImageData> image;
+    image->SetDimensions(samples, samples, samples);
+    image->SetSpacing(&grid.spacing_mm.x);
+    image->SetOrigin(&grid.origin_mm.x);
+    image->AllocateScalars(VTK_DOUBLE, 1);
+    auto* values = static_cast<double*>(image->GetScalarPointer());
+    for (std::size_t i = 0; i < grid.voxel_count(); ++i) {
+        const IVec3 voxel = grid.voxel(i);
+        const DVec3 p = grid.to_patient(voxel);
+        const double value = p.x * (c[0] * p.x + c[3] * p.y + c[4] * p.z + c[6]) +
+                             p.y * (c[1] * p.y + c[5] * p.z + c[7]) + p.z * (c[2] * p.z + c[8]) +
+                             c[9];
+        const bool outside = smallest(voxel) == 0 || largest(voxel) == samples - 1;
+        values[i] = outside ? 1e4 * (1 + std::abs(value)) : value;
+    }
+    return through<vtkFlyingEdges3D>(image, [](vtkFlyingEdges3D& f) { f.SetValue(0, 0); });
+}
+
+Surface raw_surface(const Shape& shape) {
+    const DVec3 extent = shape.extent_mm();
+    switch (shape.kind) {
+    case ShapeKind::sphere: {
+        vtkNew<vtkSphereSource> sphere;
+        sphere->SetRadius(shape.radius_mm);
+        sphere->SetThetaResolution(56);
+        sphere->SetPhiResolution(29);
+        return output_of(sphere);
+    }
+    case ShapeKind::cylinder:
+        return prism(extent, 72);
+    case ShapeKind::hexagon:
+        return prism(extent, 6);
+    case ShapeKind::quadric:
+        return clipped_quadric(shape);
+    default: {
+        vtkNew<vtkCubeSource> cube;
+        cube->SetXLength(extent.x);
+        cube->SetYLength(extent.y);
+        cube->SetZLength(extent.z);
+        return output_of(cube);
+    }
+    }
+}
+
+template <std::size_t corners>
+std::vector<std::array<DVec3, corners>> cells_of(vtkPolyData* data, vtkCellArray* cells) {
+    std::vector<std::array<DVec3, corners>> out(cells->GetNumberOfCells());
+    vtkNew<vtkIdList> ids;
+    for (vtkIdType cell = 0; cell < std::ssize(out); ++cell) {
+        cells->GetCellAtId(cell, ids);
+        for (std::size_t i = 0; i < corners; ++i) {
+            data->GetPoint(ids->GetId(static_cast<vtkIdType>(i)), &out[cell][i].x);
+        }
+    }
+    return out;
+}
+
+/// A shape at the origin, unturned.
+struct Model {
+    Shape shape;
+    Surface surface;
+    std::vector<Triangle> triangles;
+    std::vector<Segment> wires;
+};
+
+Model make_model(const Shape& shape) {
+    constexpr double crease_deg = 50;
+    const Surface welded =
+        through<vtkTriangleFilter>(through<vtkCleanPolyData>(raw_surface(shape)));
+    Model model{shape};
+    if (welded->GetNumberOfPolys() == 0) { // a quadric may enclose nothing
+        model.surface = welded;
+        return model;
+    }
+    welded->GetAttributes(vtkDataObject::POINT)->Initialize();
+    model.surface = through<vtkPolyDataNormals>(
+        welded, [](vtkPolyDataNormals& f) { f.SetFeatureAngle(crease_deg); });
+    model.triangles = cells_of<3>(welded, welded->GetPolys());
+    if (shape.kind != ShapeKind::quadric) {
+        const Surface edges = through<vtkFeatureEdges>(
+            welded, [](vtkFeatureEdges& f) { f.SetFeatureAngle(crease_deg); });
+        for (const auto& [from, to] : cells_of<2>(edges, edges->GetLines())) {
+            model.wires.push_back({from, to});
+        }
+    }
+    if (shape.kind != ShapeKind::box && shape.kind != ShapeKind::hexagon) {
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto hoop = cut(model.triangles, DVec3{0}, DMat3{1}[axis]);
+            model.wires.insert(model.wires.end(), hoop.begin(), hoop.end());
+        }
+    }
+    return model;
+}
+
+/// Moving or turning a shape, which a drag does at every frame, keeps its model.
+const Model& model_of(Shape shape) {
+    constexpr std::size_t kept = 256;
+    static std::list<Model> recent;
+    shape.center_mm = shape.rotate_deg = DVec3{0};
+    if (const auto found = std::ranges::find(recent, shape, &Model::shape); found != recent.end()) {
+        recent.splice(recent.begin(), recent, found);
+    } else {
+        recent.push_front(make_model(shape));
+        recent.resize(std::min(recent.size(), kept));
+    }
+    return recent.front();
+}
+
+std::vector<Segment> placed(std::vector<Segment> segments, const Shape& shape) {
+    const DMat3 axes = shape.axes();
+    for (Segment& segment : segments) {
+        segment = {shape.center_mm + axes * segment.from_mm,
+                   shape.center_mm + axes * segment.to_mm};
+    }
+    return segments;
+}
+
+} // namespace
+
+std::vector<Segment> cut(const std::vector<Triangle>& triangles, const DVec3& point_mm,
+                         const DVec3& normal) {
+    std::vector<Segment> segments;
+    for (const Triangle& triangle : triangles) {
+        std::array<DVec3, 2> ends{};
+        std::size_t found = 0;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const DVec3& a = triangle[i];
+            const DVec3& b = triangle[(i + 1) % 3];
+            const double above_a = glm::dot(a - point_mm, normal);
+            const double above_b = glm::dot(b - point_mm, normal);
+            if ((above_a > 0) != (above_b > 0)) {
+                ends[found++] = glm::mix(a, b, above_a / (above_a - above_b));
+            }
+        }
+        if (found == 2) {
+            segments.push_back({ends[0], ends[1]});
+        }
+    }
+    return segments;
+}
+
+bool meets_plane(const Bounds& bounds, const DVec3& point_mm, const DVec3& normal) {
+    return std::abs(glm::dot(bounds.center() - point_mm, normal)) <=
+           glm::dot(glm::abs(normal), bounds.size()) / 2;
+}
+
+std::array<double, 10> quadric_of(const Shape& shape) {
+    const double radius_squared = shape.radius_mm * shape.radius_mm;
+    std::array<double, 10> coefficients{};
+    if (shape.kind == ShapeKind::sphere || shape.kind == ShapeKind::cylinder) {
+        coefficients = {1, 1, shape.kind == ShapeKind::sphere ? 1.0 : 0.0};
+        coefficients[9] = -radius_squared;
+    } else if (shape.kind == ShapeKind::quadric && shape.coefficients.size() == 10) {
+        std::ranges::copy(shape.coefficients, coefficients.begin());
+    }
+    return coefficients;
+}
+
+vtkPolyData* own_surface(const Shape& shape) {
+    return model_of(shape).surface;
+}
+
+std::vector<Segment> section(const Shape& shape, const DVec3& point_mm, const DVec3& normal) {
+    if (!meets_plane(shape.bounds(), point_mm, normal)) {
+        return {};
+    }
+    const DMat3 axes = shape.axes();
+    return placed(
+        cut(model_of(shape).triangles, (point_mm - shape.center_mm) * axes, normal * axes), shape);
+}
+
+std::vector<Segment> wire_frame(const Shape& shape) {
+    return placed(model_of(shape).wires, shape);
+}
+
+} // namespace kerma::render

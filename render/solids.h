@@ -1,0 +1,33 @@
+// Shapes as things to draw.
+#pragma once
+
+#include "compute/analysis/outline.h"
+#include "compute/model/shape.h"
+
+#include <array>
+
+class vtkPolyData;
+
+namespace kerma::render {
+
+using Triangle = std::array<DVec3, 3>;
+
+/// Where a plane cuts triangles.
+std::vector<Segment> cut(const std::vector<Triangle>& triangles, const DVec3& point_mm,
+                         const DVec3& normal);
+
+bool meets_plane(const Bounds& bounds, const DVec3& point_mm, const DVec3& normal);
+
+/// The quadric that bounds a shape within its box, in the order of Shape::coefficients.
+std::array<double, 10> quadric_of(const Shape& shape);
+
+/// A shape's surface in its own frame. It lives at least until the next call.
+vtkPolyData* own_surface(const Shape& shape);
+
+/// Where a plane cuts a shape.
+std::vector<Segment> section(const Shape& shape, const DVec3& point_mm, const DVec3& normal);
+
+/// A shape's edges, and hoops round its curved faces.
+std::vector<Segment> wire_frame(const Shape& shape);
+
+} // namespace kerma::render

@@ -1,0 +1,145 @@
+#include "tests/gui/window_test.h"
+
+#include "compute/io/volume_file.h"
+#include "tests/gui/timed_application.h"
+
+#include <sys/resource.h>
+
+namespace kerma::gui::test {
+namespace {
+
+double milliseconds(const QElapsedTimer& clock) {
+    return static_cast<double>(clock.nsecsElapsed()) / 1e6;
+}
+
+/// Unlike wait_until, it never sleeps past an event.
+void spin_until(const std::function<bool()>& done) {
+    while (!done()) {
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+/// Where the pointer is after so many steps of a swing round the middle of a view.
+QPoint swing(const View& view, int step) {
+    return view.rect().center() +
+           QLineF::fromPolar(view.height() * 0.4, 90 - 2.0 * (step + 1)).p2().toPoint();
+}
+
+void print_machine(Desk& desk) {
+    render::Canvas& canvas = desk.frame().graphics.canvas();
+    fmt::print("computed on {}; drawn by {} through {}; window {} x {}\n",
+               describe(desk.frame().runner.device()), canvas.renderer_name(),
+               canvas.used_interop() ? "interop" : "upload", desk.window().width(),
+               desk.window().height());
+}
+
+/// An elliptic trunk with lungs and a spine.
+void write_large_ct(const std::filesystem::path& file) {
+    Volume ct{Grid::centered({512, 512, 300}, {0.8, 0.8, 1.25}, DVec3{0}), {}, "HU"};
+    std::vector<float> slice(std::size_t{512} * 512);
+    for (std::size_t i = 0; i < slice.size(); ++i) {
+        const DVec3 p = ct.grid.to_patient(ct.grid.voxel(i));
+        const float tissue = 40 + static_cast<float>(i * 7919 % 41) - 20;
+        slice[i] = std::hypot(p.x / 170, p.y / 120) > 1             ? -1000
+                   : std::hypot(std::abs(p.x) - 80, p.y * 0.7) < 55 ? -800
+                   : std::hypot(p.x, p.y - 70) < 20                 ? 600
+                                                                    : tissue;
+    }
+    ct.values.reserve(ct.grid.voxel_count());
+    for (int z = 0; z < ct.grid.size.z; ++z) {
+        ct.values.insert(ct.values.end(), slice.begin(), slice.end());
+    }
+    write_volume(ct, file);
+}
+
+} // namespace
+
+int drag_benchmark() {
+    Desk desk;
+    desk.window().files().open({"example:thorax"});
+    desk.wait_for_dose();
+    View& axial = desk.view("Axial");
+    QList<View*> views{&axial, &desk.view("Coronal"), &desk.view("Sagittal")};
+    const Runner& runner = desk.frame().runner;
+    desk.press(axial, desk.handle(axial, "Move tube"));
+
+    // One move at a time: from the mouse event until every slice has drawn that move's dose.
+    constexpr int moves = 60;
+    std::vector<double> delays;
+    for (int step = 0; step < moves; ++step) {
+        QElapsedTimer clock;
+        clock.start();
+        desk.move(axial, swing(axial, step));
+        spin_until([&] {
+            return std::ranges::all_of(
+                views, [&](View* view) { return view->painted_revision() == runner.revision(); });
+        });
+        delays.push_back(milliseconds(clock));
+    }
+    std::ranges::sort(delays);
+
+    // A hand that does not wait: 60 moves a second.
+    int step = moves;
+    int frames = 0;
+    std::uint64_t seen = axial.painted_revision();
+    QTimer hand;
+    QObject::connect(&hand, &QTimer::timeout, [&] { desk.move(axial, swing(axial, step++)); });
+    hand.start(16);
+    QElapsedTimer clock;
+    clock.start();
+    spin_until([&] {
+        frames += std::exchange(seen, axial.painted_revision()) != axial.painted_revision() ? 1 : 0;
+        return clock.elapsed() > 5000;
+    });
+    const double seconds = milliseconds(clock) / 1000;
+    hand.stop();
+    desk.shoot("benchmark");
+    desk.release(axial, swing(axial, step));
+
+    print_machine(desk);
+    fmt::print("mouse move to drawn dose: median {:.1f} ms, worst {:.1f} ms, of {} moves\n",
+               delays[moves / 2], delays.back(), moves);
+    fmt::print("frames with new dose in a steady drag: {:.1f} a second\n", frames / seconds);
+    return 0;
+}
+
+int large_ct_benchmark() {
+    const TemporaryFolder folder;
+    write_large_ct(folder / "ct.mha");
+    Desk desk;
+    auto& application = *static_cast<TimedApplication*>(QApplication::instance());
+    application.timing = true;
+
+    desk.window().files().open({qt(folder / "ct.mha")});
+    desk.wait_for_dose();
+    View& axial = desk.view("Axial");
+    const auto run_for = [](int ms) {
+        QElapsedTimer clock;
+        clock.start();
+        spin_until([&] { return clock.elapsed() > ms; });
+    };
+    run_for(3000);
+    desk.drag(axial, desk.handle(axial, "Move " + qt(desk.scene().sources.at(0).name)),
+              swing(axial, 20));
+    for (int slice = 0; slice < 20; ++slice) {
+        desk.keys("Up");
+        run_for(100);
+    }
+    desk.keys("Ctrl+Z");
+    desk.wait_for_dose();
+    run_for(5000);
+
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    print_machine(desk);
+    fmt::print("CT of 512 x 512 x 300; dose grid of {} voxels\n",
+               desk.session().live().result->grid.voxel_count());
+    fmt::print("longest handler, drawing aside: {:.1f} ms ({})\n",
+               static_cast<double>(application.longest_ns) / 1e6,
+               application.longest.toStdString());
+    fmt::print("peak memory: {:.2f} GB\n", static_cast<double>(usage.ru_maxrss) * 1024 / 1e9);
+    desk.shoot("large ct");
+    return 0;
+}
+
+} // namespace kerma::gui::test

@@ -1,0 +1,255 @@
+#include "tests/gui/window_test.h"
+
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QScrollArea>
+#include <QSettings>
+#include <QTest>
+
+namespace kerma::gui::test {
+namespace {
+
+QPoint in_window(const QWidget& widget, QPoint point) {
+    return widget.mapTo(widget.window(), point);
+}
+
+QAction* action_named(const QWidget& menu, const QString& name) {
+    for (QAction* action : menu.actions()) {
+        if (action->isVisible() && action->iconText() == name) {
+            return action;
+        }
+    }
+    throw std::runtime_error("no menu entry is named " + name.toStdString());
+}
+
+void scroll_to(QWidget& widget) {
+    for (QWidget* above = &widget; above != nullptr; above = above->parentWidget()) {
+        if (auto* area = qobject_cast<QScrollArea*>(above)) {
+            area->ensureWidgetVisible(&widget);
+        }
+    }
+}
+
+} // namespace
+
+void wait_until(const std::function<bool()>& done, const char* what) {
+    if (!QTest::qWaitFor(done, std::chrono::minutes(3))) {
+        throw std::runtime_error(std::string("gave up waiting for ") + what);
+    }
+}
+
+Scene water_box() {
+    Scene scene;
+    scene.run.histories = 40000;
+    scene.grid.voxel_mm = {5};
+    Object& box = scene.objects.emplace_back();
+    box.name = "tank";
+    box.shape.size_mm = DVec3{200};
+    Source& beam = scene.sources.emplace_back();
+    beam.name = "tube";
+    beam.field_mm = {40, 40};
+    beam.energy_kev = 60;
+    return scene;
+}
+
+Desk::Desk(QSize size) : size_(size) {
+    QSettings().clear();
+    open_window();
+    QObject::connect(&dialog_watch_, &QTimer::timeout, [this] {
+        auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+        if (dialog == nullptr || !dialog->isVisible()) {
+            return;
+        }
+        if (answers_.empty()) {
+            ADD_FAILURE() << "an unexpected dialog: " << dialog->windowTitle().toStdString();
+            dialog->reject();
+            return;
+        }
+        const auto answer = answers_.front();
+        answers_.pop_front();
+        EXPECT_TRUE(QTest::qWaitForWindowExposed(dialog));
+        shoot("dialog " + dialog->windowTitle(), dialog);
+        answer(*dialog);
+    });
+    dialog_watch_.start(50);
+}
+
+Desk::~Desk() {
+    EXPECT_TRUE(answers_.empty()) << "an expected dialog never came";
+}
+
+void Desk::open_window() {
+    window_ = std::make_unique<MainWindow>(choose_device(DeviceRequest::automatic));
+    window_->setGeometry({{}, size_});
+    window_->show();
+    wait_until([this] { return window_->windowHandle()->isExposed(); }, "the window");
+}
+
+void Desk::reopen() {
+    window_->close();
+    wait_until([this] { return !window_->isVisible(); }, "the window to close");
+    window_.reset();
+    open_window();
+}
+
+QPoint Desk::handle(const View& view, const QString& what) {
+    for (const Handle& found : view.handles()) {
+        if (found.what == what) {
+            return to_point(found.screen).toPoint();
+        }
+    }
+    throw std::runtime_error("no handle does " + what.toStdString());
+}
+
+void Desk::load(const Scene& scene) {
+    frame().document.reset(scene, "Test");
+    settle();
+}
+
+void Desk::settle() {
+    wait_until([this] { return window_->settled() && answers_.empty(); }, "the end of the run");
+    QApplication::processEvents();
+}
+
+void Desk::wait_for_dose() {
+    wait_until(
+        [this] {
+            return frame().jobs.foremost() == nullptr && session().legend().scale.top > 0 &&
+                   session().measurement().request.revision == frame().runner.revision();
+        },
+        "a dose");
+    QApplication::processEvents();
+}
+
+void Desk::shoot(const QString& name, QWidget* widget) {
+    if (const QString folder = qEnvironmentVariable("SHOT_DIR"); !folder.isEmpty()) {
+        QDir().mkpath(folder);
+        save_image(frame().graphics.photograph(widget != nullptr ? *widget : *window_, 1),
+                   to_path(folder + '/' + name.toLower().replace(' ', '_') + ".png"));
+    }
+}
+
+void Desk::move(QWidget& widget, QPoint to) {
+    QTest::mouseMove(widget.window()->windowHandle(), in_window(widget, to));
+}
+
+void Desk::press(QWidget& widget, QPoint at, Qt::MouseButton button) {
+    move(widget, at);
+    QTest::mousePress(widget.window()->windowHandle(), button, {}, in_window(widget, at));
+}
+
+void Desk::release(QWidget& widget, QPoint at, Qt::MouseButton button) {
+    QTest::mouseRelease(widget.window()->windowHandle(), button, {}, in_window(widget, at));
+}
+
+void Desk::click(QWidget& widget, QPoint at) {
+    scroll_to(widget);
+    QTest::mouseClick(widget.window()->windowHandle(), Qt::LeftButton, {}, in_window(widget, at));
+}
+
+void Desk::drag(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton button) {
+    constexpr int steps = 4;
+    press(widget, from, button);
+    for (int step = 1; step <= steps; ++step) {
+        move(widget, from + (to - from) * step / steps);
+    }
+    release(widget, to, button);
+}
+
+void Desk::keys(const char* sequence) {
+    wait_until(
+        [this] {
+            window_->activateWindow(); // with no window manager, nothing else does after a dialog
+            return window_->isActiveWindow();
+        },
+        "the keyboard");
+    QTest::keySequence(window_->windowHandle(), QKeySequence(sequence));
+}
+
+void Desk::type(const QString& name, const QString& text, QWidget* within) {
+    QApplication::processEvents();
+    auto& edit = find<QLineEdit>(name, within);
+    click(edit);
+    QTest::keyClick(&edit, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(&edit, Qt::Key_Delete);
+    for (const QChar letter : text) {
+        QTest::sendKeyEvent(QTest::Click, &edit, Qt::Key_unknown, QString(letter), {});
+    }
+    QTest::keyClick(&edit, Qt::Key_Return);
+}
+
+void Desk::pick(const QString& name, const QString& entry, QWidget* within) {
+    QApplication::processEvents();
+    auto& box = find<QComboBox>(name, within);
+    const int row = box.findText(entry);
+    ASSERT_GE(row, 0) << entry.toStdString();
+    scroll_to(box);
+    box.showPopup();
+    box.view()->setCurrentIndex(box.model()->index(row, 0));
+    QTest::keyClick(box.view(), Qt::Key_Return);
+    QApplication::processEvents();
+}
+
+void Desk::choose(const QStringList& path) {
+    QMenuBar& bar = *window_->menuBar();
+    QAction* action = action_named(bar, path.first());
+    QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(action).center());
+    for (const QString& name : path.mid(1)) {
+        QMenu& menu = *action->menu();
+        wait_until([&menu] { return menu.isVisible(); }, "a menu");
+        action = action_named(menu, name);
+        QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+    }
+    QApplication::processEvents();
+}
+
+void Desk::expect_dialog(const std::function<void(QDialog&)>& answer) {
+    answers_.push_back(answer);
+}
+
+void Desk::expect_file_dialog(const std::filesystem::path& path) {
+    expect_dialog([this, path](QDialog& dialog) { type("fileNameEdit", qt(path), &dialog); });
+}
+
+DVec3 hot_spot(const Volume& dose) {
+    const float half = std::ranges::max(dose.values) / 2;
+    DVec3 sum{0};
+    double weight = 0;
+    for (std::size_t i = 0; i < dose.values.size(); ++i) {
+        if (dose.values[i] > half) {
+            sum += dose.grid.to_patient(dose.grid.voxel(i)) * double{dose.values[i]};
+            weight += dose.values[i];
+        }
+    }
+    return sum / weight;
+}
+
+QImage bare_picture(View& view, double scale) {
+    QImage image(view.size() * scale, QImage::Format_RGB32);
+    QPainter painter(&image);
+    painter.scale(scale, scale);
+    view.paint(painter, view.size(), {.scale = scale, .photograph = true, .overlays = false});
+    painter.end();
+    return image;
+}
+
+std::pair<QPointF, int> coloured_pixels(const QImage& image) {
+    QPointF sum;
+    int count = 0;
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) {
+            const QRgb rgb = image.pixel(x, y);
+            const auto [least, most] = std::minmax({qRed(rgb), qGreen(rgb), qBlue(rgb)});
+            if (most - least > 60) {
+                sum += QPointF(x + 0.5, y + 0.5);
+                ++count;
+            }
+        }
+    }
+    return {sum / std::max(count, 1), count};
+}
+
+} // namespace kerma::gui::test

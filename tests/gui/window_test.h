@@ -1,0 +1,106 @@
+// The real window, and a user's hands.
+#pragma once
+
+#include "gui/dose/dose_workspace.h"
+#include "gui/frame/main_window.h"
+#include "tests/support/files.h"
+
+#include <QDialog>
+
+#include <ostream>
+
+inline void PrintTo(const QString& text, std::ostream* out) {
+    *out << text.toStdString();
+}
+
+namespace kerma::gui::test {
+
+using kerma::test::data_path;
+using kerma::test::TemporaryFolder;
+
+/// Handles events until `done`. Throws if that takes minutes, which ends the test.
+void wait_until(const std::function<bool()>& done, const char* what);
+
+/// A water box in a narrow beam from the front; it is computed in a moment.
+Scene water_box();
+
+/// A window that is open on nothing, with settings of its own.
+class Desk {
+public:
+    explicit Desk(QSize size = {1366, 768});
+    ~Desk();
+
+    /// Closes the window as a user would, and opens another.
+    void reopen();
+
+    MainWindow& window() { return *window_; }
+    const Frame& frame() { return window_->frame(); }
+    const Scene& scene() { return frame().document.scene(); }
+    Session& session() { return static_cast<DoseWorkspace&>(window_->workspace()).session(); }
+    QString said(Banner::Topic topic) { return frame().banner.text(topic); }
+
+    /// The visible widget that has this object name. Throws if there is none.
+    template <class Widget>
+    Widget& find(const QString& name, QWidget* within = nullptr) {
+        for (Widget* found :
+             (within != nullptr ? within : window_.get())->findChildren<Widget*>(name)) {
+            if (found->isVisible()) {
+                return *found;
+            }
+        }
+        throw std::runtime_error("no visible widget is named " + name.toStdString());
+    }
+    View& view(const QString& name) { return find<View>(name); }
+    QPoint handle(const View& view, const QString& what);
+
+    void load(const Scene& scene);
+    /// Waits for the end of the run, and for all that follows from it.
+    void settle();
+    void wait_for_dose();
+    /// Saves a picture in $SHOT_DIR, if that is set.
+    void shoot(const QString& name, QWidget* widget = nullptr);
+
+    void move(QWidget& widget, QPoint to);
+    void press(QWidget& widget, QPoint at, Qt::MouseButton button = Qt::LeftButton);
+    void release(QWidget& widget, QPoint at, Qt::MouseButton button = Qt::LeftButton);
+    void click(QWidget& widget, QPoint at = {8, 8});
+    void drag(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton);
+    void keys(const char* sequence);
+    /// Replaces the text of the line edit that has this object name, and presses Enter.
+    void type(const QString& name, const QString& text, QWidget* within = nullptr);
+    /// Chooses from the combo box that has this object name.
+    void pick(const QString& name, const QString& entry, QWidget* within = nullptr);
+    /// Clicks through the menu bar, as in {"File", "Open"}.
+    void choose(const QStringList& path);
+
+    /// Has `answer` deal with the next modal dialog, after those that are already expected.
+    void expect_dialog(const std::function<void(QDialog&)>& answer);
+    /// Types a path into the next file dialog.
+    void expect_file_dialog(const std::filesystem::path& path);
+
+private:
+    void open_window();
+
+    QSize size_;
+    std::unique_ptr<MainWindow> window_;
+    std::list<std::function<void(QDialog&)>> answers_;
+    QTimer dialog_watch_;
+};
+
+struct WindowTest : testing::Test, Desk {
+    TemporaryFolder folder;
+};
+
+/// The dose-weighted middle of the voxels above half the peak.
+DVec3 hot_spot(const Volume& dose);
+
+/// A view's picture alone, with no marks over it.
+QImage bare_picture(View& view, double scale = 1);
+
+/// The middle of the pixels that are not grey, and how many they are.
+std::pair<QPointF, int> coloured_pixels(const QImage& image);
+
+int drag_benchmark();
+int large_ct_benchmark();
+
+} // namespace kerma::gui::test
