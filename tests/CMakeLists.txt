@@ -1,6 +1,15 @@
 find_package(GTest REQUIRED)
 
-# Optimising test code buys nothing and doubles its build time. Kernels (.cu) stay optimised.
+# The engines' tests and benchmarks link without io/, so they are small enough to copy to a GPU.
+kerma_sources(sources problems)
+add_library(kerma_test_problems STATIC ${sources})
+target_link_libraries(kerma_test_problems PUBLIC kerma_photon)
+
+kerma_sources(sources bench)
+add_executable(kerma-bench ${sources})
+target_link_libraries(kerma-bench PRIVATE kerma_test_problems)
+
+# Optimising the tests buys nothing and doubles their build time. Kernels (.cu) stay optimised.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0> $<$<COMPILE_LANGUAGE:CXX>:-U_FORTIFY_SOURCE>)
 
 kerma_sources(sources support)
@@ -22,3 +31,4 @@ function(kerma_test name)
 endfunction()
 find_package(nlohmann_json REQUIRED)
 kerma_test(io_tests FOLDERS io analysis LINK kerma_io kerma_analysis nlohmann_json::nlohmann_json)
+kerma_test(engine_tests FOLDERS core model geometry photon physics LINK kerma_test_problems)

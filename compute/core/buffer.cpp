@@ -1,6 +1,7 @@
 #include "compute/core/buffer.h"
 
 #include "compute/core/cuda_check.h"
+#include "compute/core/platform.h"
 #include "compute/core/threads.h"
 
 #include <cstdint>
@@ -30,6 +31,7 @@ Memory::Memory(Device device, std::size_t bytes) : data_(nullptr, Release{device
         if (!data_) {
             throw std::bad_alloc();
         }
+        prefer_large_pages(data(), bytes);
         return;
     }
     cudaStream_t stream = stream_on(device);

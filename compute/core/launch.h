@@ -45,6 +45,26 @@ private:
 template <class Body>
 concept QueueBody = requires(const Body& body, IndexQueue& queue) { body.drain(queue); };
 
+namespace cpu_launch {
+
+/// Flattened, since a compiler left alone stops inlining long before GLM's operators. The body is
+/// a copy, which tallies cannot alias, so its members stay in registers.
+template <class Body>
+[[gnu::flatten]] void run(std::size_t begin, std::size_t end, const Body& shared) {
+    const Body body = shared; // NOLINT(performance-unnecessary-copy-initialization)
+    if constexpr (QueueBody<Body>) {
+        std::uint32_t taken = 0;
+        IndexQueue queue(begin, end, &taken, thread_index());
+        body.drain(queue);
+    } else {
+        for (std::size_t i = begin; i < end; ++i) {
+            body(i);
+        }
+    }
+}
+
+} // namespace cpu_launch
+
 #ifdef __CUDACC__
 namespace cuda_launch {
 
@@ -103,15 +123,8 @@ void launch(Device device, std::uint64_t count, const Body& body) {
         throw std::logic_error("a kernel was not compiled for CUDA: launch it from a .cu file");
 #endif
     }
-    if constexpr (QueueBody<Body>) {
-        parallel_ranges(count, [&body](std::size_t begin, std::size_t end) {
-            std::uint32_t taken = 0;
-            IndexQueue queue(begin, end, &taken, thread_index());
-            body.drain(queue);
-        });
-    } else {
-        parallel_for(count, body);
-    }
+    parallel_ranges(
+        count, [&body](std::size_t begin, std::size_t end) { cpu_launch::run(begin, end, body); });
 }
 
 } // namespace kerma

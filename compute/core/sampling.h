@@ -17,7 +17,7 @@ KERMA_HD inline Vec2 on_circle(float uniform) {
 /// A direction at an angle to +z. The angle is given as its versine, 1 - cos θ, which keeps the
 /// small angles that a cosine would round away.
 KERMA_HD inline Vec3 about_z(float versine, float azimuth_uniform) {
-    return {on_circle(azimuth_uniform) * sqrtf(fmaxf(versine * (2 - versine), 0)), 1 - versine};
+    return {on_circle(azimuth_uniform) * sqrtf(greater(versine * (2 - versine), 0)), 1 - versine};
 }
 
 KERMA_HD inline Vec3 isotropic(float polar_uniform, float azimuth_uniform) {

@@ -60,7 +60,8 @@ struct Gather {
         const TallyTerm term = terms[i];
         if (const std::uint64_t sum = block.sum(term.from); sum > 0) {
             const double quanta = static_cast<double>(sum) * rescale * term.weight;
-            target.add_quanta(term.to, std::llrint(quanta), static_cast<std::uint32_t>(i >> 8));
+            atomic_add(target.counter(term.to, static_cast<std::uint32_t>(i >> 8)),
+                       std::llrint(quanta));
         }
     }
 };

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compute/core/atomic.h"
 #include "compute/core/buffer.h"
 #include "compute/core/figure.h"
+#include "compute/core/lane.h"
 
 #include <cmath>
 
@@ -16,12 +16,13 @@ struct TallyWriter {
     std::uint32_t copy_stride = 0;
 
     /// `uniform` rounds the score to whole quanta without bias.
-    KERMA_HD void add(std::uint32_t bin, float score, float uniform, std::uint32_t lane) const {
-        add_quanta(bin, static_cast<std::int64_t>(score * quanta_per_unit + uniform), lane);
+    KERMA_HD void add(std::uint32_t bin, float score, float uniform, Lane& lane) const {
+        lane.add(counter(bin, lane.index()),
+                 static_cast<std::int64_t>(score * quanta_per_unit + uniform));
     }
 
-    KERMA_HD void add_quanta(std::uint32_t bin, std::uint64_t quanta, std::uint32_t lane) const {
-        atomic_add(open[(lane & copy_mask) * copy_stride + bin], quanta);
+    KERMA_HD std::uint64_t& counter(std::uint32_t bin, std::uint32_t lane) const {
+        return open[(lane & copy_mask) * copy_stride + bin];
     }
 };
 

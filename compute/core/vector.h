@@ -21,6 +21,23 @@ using IVec3 = glm::ivec3;
 using DVec3 = glm::dvec3;
 using DMat3 = glm::dmat3;
 
+/// One instruction on either back end, which neither fminf nor std::min is.
+KERMA_HD inline float lesser(float a, float b) {
+#ifdef __CUDA_ARCH__
+    return fminf(a, b);
+#else
+    return a < b ? a : b;
+#endif
+}
+
+KERMA_HD inline float greater(float a, float b) {
+#ifdef __CUDA_ARCH__
+    return fmaxf(a, b);
+#else
+    return a > b ? a : b;
+#endif
+}
+
 template <class T>
 KERMA_HD T smallest(const glm::vec<3, T>& v) {
     return glm::min(v.x, glm::min(v.y, v.z));

@@ -54,7 +54,7 @@ private:
             const float wall = edge(rising ? bin + 1 : bin);
             float to = length;
             if (bin != (rising ? bins - 1 : 0)) {
-                const float reach = shells ? sqrtf(fmaxf(wall * wall - miss2, 0)) : 0;
+                const float reach = shells ? sqrtf(greater(wall * wall - miss2, 0)) : 0;
                 to = shells ? nearest + (rising ? reach : -reach)
                             : (direction.z != 0 ? (wall - start.z) / direction.z : length);
                 to = glm::clamp(to, from, length);

@@ -40,8 +40,8 @@ struct Chord {
     float leave = static_cast<float>(far_away_mm);
 
     KERMA_HD void keep(float from, float to) {
-        enter = fmaxf(enter, from);
-        leave = fminf(leave, to);
+        enter = greater(enter, from);
+        leave = lesser(leave, to);
     }
     KERMA_HD void miss() { leave = enter; }
 
@@ -112,8 +112,8 @@ KERMA_HD inline void keep_quadric(Chord& chord, const std::array<float, 10>& q, 
     const float root = -(b + copysignf(sqrtf(discriminant), b));
     const float one = c / root;
     const float other = a != 0 ? root / a : copysignf(far, root);
-    const float low = fminf(one, other);
-    const float high = fmaxf(one, other);
+    const float low = lesser(one, other);
+    const float high = greater(one, other);
     if (a >= 0) {
         chord.keep(low, high);
     } else if (low > chord.enter && shift + low > after) {
@@ -143,7 +143,7 @@ KERMA_HD inline Span cross(const Solid& solid, const Ray& ray, double after) {
     case ShapeKind::sphere: {
         const float middle = -glm::dot(p, d); // what rounding left of the shift
         const float room = solid.half.x * solid.half.x - glm::dot(p, p) + middle * middle;
-        const float reach = sqrtf(fmaxf(room, 0));
+        const float reach = sqrtf(greater(room, 0));
         chord.keep(middle - reach, middle + reach);
         break;
     }

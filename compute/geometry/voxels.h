@@ -60,8 +60,8 @@ public:
         KERMA_UNROLL
         for (int axis = 0; axis < 3; ++axis) {
             const bool back = slope[axis] < 0;
-            pitch_[axis] = 1 / fmaxf(fabsf(slope[axis]) * cells.per_voxel[axis], 1e-20F);
-            wall_[axis] = fmaxf(back ? inside[axis] : 1 - inside[axis], 1e-9F) * pitch_[axis];
+            pitch_[axis] = 1 / greater(fabsf(slope[axis]) * cells.per_voxel[axis], 1e-20F);
+            wall_[axis] = greater(back ? inside[axis] : 1 - inside[axis], 1e-9F) * pitch_[axis];
             stride_[axis] = back ? -stride_[axis] : stride_[axis];
         }
     }
@@ -69,7 +69,7 @@ public:
     KERMA_HD int cell() const { return cell_; }
 
     /// The distance at which the ray leaves the cell.
-    KERMA_HD float exit() const { return fminf(wall_.x, fminf(wall_.y, wall_.z)); }
+    KERMA_HD float exit() const { return lesser(wall_.x, lesser(wall_.y, wall_.z)); }
 
     /// Written without branches, which a CPU would mispredict and a warp would split on.
     KERMA_HD void step() {

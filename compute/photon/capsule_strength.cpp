@@ -16,7 +16,7 @@ struct TransverseKerma : Observer {
     Vec3 axis;
     TallyWriter tally;
 
-    void flew(const Photon& photon, const Flight& flight, std::uint32_t lane) const {
+    void flew(const Photon& photon, const Flight& flight, Lane& lane) const {
         if (flight.escapes() && photon.energy_kev >= strength_cutoff_kev &&
             std::abs(glm::dot(photon.ray.direction, axis)) < half_band) {
             tally.add(0, photon.energy_kev * xs.transfer(air, flight.energy), flight.spare.x, lane);

@@ -37,7 +37,7 @@ struct DoseObserver : Observer {
     TransportView view;
     DoseScorer to;
 
-    KERMA_HD void flew(const Photon& photon, const Flight& flight, std::uint32_t lane) const {
+    KERMA_HD void flew(const Photon& photon, const Flight& flight, Lane& lane) const {
         for (int i = 0; i < to.panel_count; ++i) {
             score_panel(i, photon, flight, lane);
         }
@@ -50,7 +50,7 @@ struct DoseObserver : Observer {
     }
 
     KERMA_HD void collided(const Photon& photon, const Flight& flight, Process /*process*/,
-                           float deposit_kev, std::uint32_t lane) const {
+                           float deposit_kev, Lane& lane) const {
         if (deposit_kev == 0) {
             return;
         }
@@ -70,7 +70,7 @@ private:
     }
 
     KERMA_HD void score_panel(int index, const Photon& photon, const Flight& flight,
-                              std::uint32_t lane) const {
+                              Lane& lane) const {
         const Panel& panel = to.panels[index];
         const Vec3 slope = panel.pixels.slope(photon.ray.direction);
         const Vec3 start = panel.pixels.coordinates(photon.ray.origin);
@@ -92,8 +92,7 @@ private:
 
     /// The track-length estimate of kerma, taken at evenly spaced points, about one to a voxel,
     /// with a random offset. Each body on the way gets at least one, however thin it is.
-    KERMA_HD void score_track(const Photon& photon, const Flight& flight,
-                              std::uint32_t lane) const {
+    KERMA_HD void score_track(const Photon& photon, const Flight& flight, Lane& lane) const {
         const Ray& ray = photon.ray;
         const Navigator& matter = view.matter;
         const float energy = photon.energy_kev * emitter(photon).weight;
@@ -106,15 +105,30 @@ private:
             const Vec3 first = ray.at(span.begin + step * flight.spare.y);
             const Vec3 grid_first = to.grid.coordinates(first);
             const Vec3 phantom_first = matter.phantom.coordinates(first);
-            for (int i = 0; i < points; ++i) {
-                const float along = static_cast<float>(i) * step;
-                const Medium medium =
-                    body.is_phantom ? matter.voxel_medium(phantom_first + phantom_slope * along)
-                                    : body.medium;
-                const float per_mm =
-                    medium.density_g_cm3 * view.xs.transfer(medium.material, flight.energy);
-                to.voxels.add(to.grid.offset(grid_first + grid_slope * along),
-                              energy * per_mm * step, flight.spare.x, lane);
+            // Voxels are read a few at a time, so that their cache misses overlap.
+            constexpr int group = 8;
+            for (int done = 0; done < points; done += group) {
+                std::array<std::uint16_t, group> media{};
+                KERMA_UNROLL
+                for (int i = 0; i < group; ++i) {
+                    if (body.is_phantom && done + i < points) {
+                        const float along = static_cast<float>(done + i) * step;
+                        media[i] = matter.voxels[matter.phantom.offset(phantom_first +
+                                                                       phantom_slope * along)];
+                    }
+                }
+                KERMA_UNROLL
+                for (int i = 0; i < group; ++i) {
+                    if (done + i < points) {
+                        const float along = static_cast<float>(done + i) * step;
+                        const Medium medium =
+                            body.is_phantom ? matter.media[media[i]] : body.medium;
+                        const float per_mm =
+                            medium.density_g_cm3 * view.xs.transfer(medium.material, flight.energy);
+                        to.voxels.add(to.grid.offset(grid_first + grid_slope * along),
+                                      energy * per_mm * step, flight.spare.x, lane);
+                    }
+                }
             }
         });
     }

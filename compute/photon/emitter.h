@@ -34,7 +34,7 @@ struct BowtieFilter {
     float sine_at_edge = 1;
 
     KERMA_HD float thickness(float fan_sine) const {
-        const float out = fminf(fabsf(fan_sine) / sine_at_edge, 1);
+        const float out = lesser(fabsf(fan_sine) / sine_at_edge, 1);
         return edge_g_cm3_mm * (1 - sqrtf(1 - out * out));
     }
 };

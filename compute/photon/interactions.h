@@ -79,10 +79,11 @@ KERMA_HD inline Scatter sample_rayleigh(const CrossSections& xs, int material, f
         const float target = u.x * reachable;
         const int node =
             first_above(target, backwards.node + 1, [sums](int i) { return sums[i + 1]; });
-        const float fraction = (target - sums[node]) / fmaxf(sums[node + 1] - sums[node], 1e-30F);
+        const float fraction = (target - sums[node]) / greater(sums[node + 1] - sums[node], 1e-30F);
         const float low = RecoilGrid::node(node);
         const float above_one = low - 1 + (RecoilGrid::node(node + 1) - low) * fraction;
-        const float versine = fminf(2 * above_one / (recoil_per_kev2 * energy_kev * energy_kev), 2);
+        const float versine =
+            lesser(2 * above_one / (recoil_per_kev2 * energy_kev * energy_kev), 2);
         if (2 * u.y <= 1 + (1 - versine) * (1 - versine)) {
             return {versine, energy_kev, u.w};
         }

@@ -24,19 +24,23 @@ std::vector<float> largest_ratios(const CrossSections& xs, std::size_t count) {
     return ratios;
 }
 
-/// The highest density of each material in a box of voxels.
-void find_densest(const Phantom& phantom, const IVec3& low, const IVec3& high,
+/// Finds the highest density of each material in a box of voxels. True if they are all alike.
+bool find_densest(const Phantom& phantom, const IVec3& low, const IVec3& high,
                   std::vector<float>& densities) {
     std::ranges::fill(densities, 0);
+    const Medium& first = phantom.medium(low);
+    bool alike = true;
     for (int k = low.z; k < high.z; ++k) {
         for (int j = low.y; j < high.y; ++j) {
             for (int i = low.x; i < high.x; ++i) {
                 const Medium& medium = phantom.medium({i, j, k});
                 float& densest = densities[medium.material];
                 densest = std::max(densest, medium.density_g_cm3);
+                alike = alike && medium == first;
             }
         }
     }
+    return alike;
 }
 
 /// The material that attenuates most at a diagnostic energy, made dense enough to cover the rest.
@@ -70,8 +74,12 @@ Majorants find_majorants(const Phantom& phantom, const CrossSections& xs) {
         std::vector<float> densities(phantom.materials.size());
         for (std::size_t i = begin; i < end; ++i) {
             const IVec3 cell = coarse.voxel(i);
-            find_densest(phantom, cell * span, glm::min((cell + 1) * span, grid.size), densities);
-            majorants.cells[majorants.layout.offset(cell)] = covering_medium(densities, ratios, xs);
+            const bool alike = find_densest(phantom, cell * span,
+                                            glm::min((cell + 1) * span, grid.size), densities);
+            const Medium cover =
+                alike ? phantom.medium(cell * span) : covering_medium(densities, ratios, xs);
+            majorants.cells[majorants.layout.offset(cell)] = {
+                static_cast<std::uint16_t>(cover.material), alike, cover.density_g_cm3};
         }
     });
     return majorants;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "compute/geometry/voxels.h"
-#include "compute/model/phantom.h"
-#include "compute/photon/cross_sections.h"
+#include "compute/photon/transport_view.h"
 
 namespace kerma::photon {
 
@@ -10,7 +8,7 @@ namespace kerma::photon {
 /// and a metal voxel slows only the photons in its own.
 struct Majorants {
     CellLayout layout;
-    std::vector<Medium> cells;
+    std::vector<Majorant> cells;
 };
 
 /// `xs` is in host memory, and its first materials are the phantom's.

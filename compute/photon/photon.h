@@ -1,6 +1,7 @@
 // A photon, and what an observer is told about it.
 #pragma once
 
+#include "compute/core/lane.h"
 #include "compute/geometry/navigator.h"
 #include "compute/photon/interactions.h"
 
@@ -37,11 +38,10 @@ struct Flight {
 /// Ignores everything. An observer hides the calls that it wants; `lane` is for tallies.
 struct Observer {
     KERMA_HD void born(const Photon& /*photon*/) const {}
-    KERMA_HD void flew(const Photon& /*photon*/, const Flight& /*flight*/,
-                       std::uint32_t /*lane*/) const {}
+    KERMA_HD void flew(const Photon& /*photon*/, const Flight& /*flight*/, Lane& /*lane*/) const {}
     /// The photon is at the site, with the energy that it arrived with.
     KERMA_HD void collided(const Photon& /*photon*/, const Flight& /*flight*/, Process /*process*/,
-                           float /*deposit_kev*/, std::uint32_t /*lane*/) const {}
+                           float /*deposit_kev*/, Lane& /*lane*/) const {}
 };
 
 } // namespace kerma::photon

@@ -30,7 +30,7 @@ struct RegionScorer {
     int air = 0, water = 0;
 
     KERMA_HD void score(const TransportView& view, const Photon& photon, const Flight& flight,
-                        std::uint32_t lane) const {
+                        Lane& lane) const {
         const Emitter& emitter = view.emitters.list[photon.emitter];
         for (int i = 0; i < count; ++i) {
             const ScoredRegion& region = regions[i];
@@ -64,7 +64,7 @@ private:
 
     KERMA_HD void score_fluence(const CrossSections& xs, const ScoredRegion& region, int first,
                                 const Photon& photon, const Flight& flight, float path,
-                                std::uint32_t lane) const {
+                                Lane& lane) const {
         const int own_class = first + region.channels * (photon.past == 0 ? 1 : 2);
         const auto add = [&](int channel, float score) {
             tally.add(first + channel, score, flight.spare.x, lane);

@@ -28,7 +28,7 @@ struct PathWriter : Observer {
         add(photon.ray.origin, photon, TrackEvent::birth);
     }
 
-    KERMA_HD void flew(const Photon& photon, const Flight& flight, std::uint32_t /*lane*/) const {
+    KERMA_HD void flew(const Photon& photon, const Flight& flight, Lane& /*lane*/) const {
         if (!flight.escapes()) {
             return;
         }
@@ -40,7 +40,7 @@ struct PathWriter : Observer {
     }
 
     KERMA_HD void collided(const Photon& photon, const Flight& /*flight*/, Process process,
-                           float /*deposit_kev*/, std::uint32_t /*lane*/) const {
+                           float /*deposit_kev*/, Lane& /*lane*/) const {
         add(photon.ray.origin, photon,
             process == Process::compton    ? TrackEvent::compton
             : process == Process::rayleigh ? TrackEvent::rayleigh

@@ -16,11 +16,12 @@ KERMA_HD inline float track_voxels(const TransportView& view, const Ray& ray, fl
     CellWalk walk(view.cells, start, slope);
     float at = 0;
     while (true) {
+        Majorant densest;
         float majorant = 0;
         while (true) {
-            const Medium densest = view.majorants[walk.cell()];
+            densest = view.majorants[walk.cell()];
             majorant = densest.density_g_cm3 * view.xs.total(densest.material, flight.energy);
-            const float exit = fminf(walk.exit(), length);
+            const float exit = lesser(walk.exit(), length);
             const float cell_depth = majorant * (exit - at);
             if (depth < cell_depth) {
                 break;
@@ -33,7 +34,8 @@ KERMA_HD inline float track_voxels(const TransportView& view, const Ray& ray, fl
             walk.step();
         }
         at += depth / majorant;
-        const Medium medium = view.matter.voxel_medium(start + slope * at);
+        const Medium medium = densest.fills_cell ? Medium{densest.material, densest.density_g_cm3}
+                                                 : view.matter.voxel_medium(start + slope * at);
         const float pick = depth_and_pick.y * majorant;
         if (pick < medium.density_g_cm3 * view.xs.total(medium.material, flight.energy) &&
             at < length) {
@@ -71,7 +73,7 @@ KERMA_HD inline Flight fly(const TransportView& view, const Photon& photon, Rand
                 flight.medium = body.medium;
                 flight.pick = depth_and_pick.y * total;
             }
-            depth_and_pick.x = fmaxf(depth_and_pick.x - per_mm * length, 0);
+            depth_and_pick.x = greater(depth_and_pick.x - per_mm * length, 0);
         }
         if (distance < length) {
             flight.length = stretch.span.begin + distance;
@@ -95,6 +97,7 @@ struct Transport {
 
     template <class Queue>
     KERMA_HD void drain(Queue& queue) const {
+        Lane lane(queue.lane());
         Random random(view.seed, 0);
         Photon photon;
         Ray twin{}; // the second annihilation photon waits here; it cannot make a pair itself
@@ -113,10 +116,10 @@ struct Transport {
                 observer.born(photon);
             }
             Flight flight = fly(view, photon, random);
-            observer.flew(photon, flight, queue.lane());
+            observer.flew(photon, flight, lane);
             if (flight.escapes()) {
                 photon.energy_kev = 0;
-            } else if (collide(photon, flight, random, queue.lane()) == Process::pair) {
+            } else if (collide(photon, flight, random, lane) == Process::pair) {
                 twin = {photon.ray.origin, -photon.ray.direction};
                 twin_waits = true;
             }
@@ -126,8 +129,7 @@ struct Transport {
 private:
     /// Electrons and positrons leave their kinetic energy at the site. A photon that ends has no
     /// energy afterwards.
-    KERMA_HD Process collide(Photon& photon, Flight& flight, Random& random,
-                             std::uint32_t lane) const {
+    KERMA_HD Process collide(Photon& photon, Flight& flight, Random& random, Lane& lane) const {
         const int material = flight.medium.material;
         const Process process = choose_process(view.xs, material, flight.energy, flight.pick);
         Scatter out{0, 0, 0};
@@ -143,8 +145,8 @@ private:
             out = {2 * u.x, electron_kev, u.y};
             if (process == Process::fluorescence) {
                 out.energy_kev =
-                    fminf(sample_xray_kev(view.xs, material, flight.energy, flight.pick, u.z),
-                          photon.energy_kev);
+                    lesser(sample_xray_kev(view.xs, material, flight.energy, flight.pick, u.z),
+                           photon.energy_kev);
             }
             past = born_in_matter;
         }

@@ -30,7 +30,8 @@ private:
     std::optional<Matter> matter_;
     std::optional<Tables> tables_;
     Buffer<std::uint16_t> voxels_;
-    Buffer<Medium> media_, majorants_;
+    Buffer<Medium> media_;
+    Buffer<Majorant> majorants_;
     Buffer<Body> bodies_;
     Buffer<Emitter> emitters_;
     Buffer<EnergyBin> bins_;
