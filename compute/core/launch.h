@@ -69,11 +69,8 @@ template <class Body>
 namespace cuda_launch {
 
 inline constexpr unsigned block_size = 256;
-#ifndef KERMA_BLOCKS
-#define KERMA_BLOCKS 4
-#endif
 /// Holds a thread to 64 registers: transport waits on memory, and needs many warps to hide it.
-inline constexpr unsigned blocks_per_multiprocessor = KERMA_BLOCKS;
+inline constexpr unsigned blocks_per_multiprocessor = 4;
 
 template <class Body>
 __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)

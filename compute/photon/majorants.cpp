@@ -3,13 +3,12 @@
 #include "compute/core/threads.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace kerma::photon {
 namespace {
 
 /// Smaller cells cost more steps, and larger ones more virtual collisions.
-const double cell_mm = std::getenv("KERMA_CELL") ? std::atof(std::getenv("KERMA_CELL")) : 20;
+constexpr double cell_mm = 24;
 
 /// At [a * count + b], the most by which material a outdoes b at any energy.
 std::vector<float> largest_ratios(const CrossSections& xs, std::size_t count) {
