@@ -24,7 +24,7 @@ public:
     Search(const Volume& evaluated, double distance_mm, double dose_step)
         : evaluated_(evaluated), voxels_per_unit_(distance_mm / evaluated.grid.spacing_mm),
           per_dose_(1 / dose_step),
-          step_(std::clamp(0.5 / largest(voxels_per_unit_), 1.0 / 5, 1.0 / 3)) {
+          step_(std::clamp(0.5 / largest(voxels_per_unit_), 1.0 / 4, 1.0 / 2)) {
         const int side = 2 * static_cast<int>(max_gamma / step_) + 1;
         const Grid lattice = Grid::centered(IVec3{side}, DVec3{step_}, DVec3{0});
         for (std::size_t i = 0; i < lattice.voxel_count(); ++i) {
@@ -35,21 +35,39 @@ public:
 
     /// `index` is in the evaluated grid.
     double gamma(const DVec3& index, double dose) const {
-        double least = max_gamma * max_gamma;
-        double reach = max_gamma + step_ / 2;
+        double least = descend(index, dose, DVec3{0}, max_gamma * max_gamma);
+        const double miss = least_miss(index, dose, std::sqrt(least));
         for (const DVec3& offset : offsets_) {
-            if (square(offset) >= reach * reach) {
+            const double nearest = std::max(glm::length(offset) - step_ / 2, 0.0);
+            if (nearest * nearest + miss * miss >= least) {
                 break;
             }
-            if (const double found = descend(index, dose, offset, least); found < least) {
-                least = found;
-                reach = std::sqrt(least) + step_ / 2;
-            }
+            least = descend(index, dose, offset, least);
         }
         return std::sqrt(least);
     }
 
 private:
+    /// No point within `reach` comes nearer to the dose than this. It ends most searches early.
+    double least_miss(const DVec3& index, double dose, double reach) const {
+        const Grid& grid = evaluated_.grid;
+        const DVec3 last(grid.size - 1);
+        const IVec3 low = glm::clamp(index - reach * voxels_per_unit_, DVec3{0}, last);
+        const IVec3 high = glm::clamp(glm::ceil(index + reach * voxels_per_unit_), DVec3{0}, last);
+        float min = INFINITY;
+        float max = -INFINITY;
+        for (int k = low.z; k <= high.z; ++k) {
+            for (int j = low.y; j <= high.y && (dose < min || dose > max); ++j) {
+                for (std::size_t i = grid.offset({low.x, j, k}); i <= grid.offset({high.x, j, k});
+                     ++i) {
+                    min = std::min(min, evaluated_.values[i]);
+                    max = std::max(max, evaluated_.values[i]);
+                }
+            }
+        }
+        return std::max({min - dose, dose - max, 0.0}) * per_dose_;
+    }
+
     /// The least square of gamma, by Gauss-Newton steps for as long as they promise a better one.
     double descend(const DVec3& index, double dose, DVec3 offset, double least) const {
         constexpr int most_steps = 5;

@@ -33,6 +33,21 @@ void check_row(const TableRow& row) {
     }
 }
 
+/// SpekPy adds the part of each weight that is in characteristic lines. In other tables of three
+/// columns the second is an energy, which rises from row to row.
+void check_third_column(const std::vector<TableRow>& rows) {
+    const auto is_part = [](const TableRow& row) {
+        return row.third && *row.third <= row.value.number;
+    };
+    const auto weight = [](const TableRow& row) { return row.value.number; };
+    if (rows.front().third &&
+        (!std::ranges::all_of(rows, is_part) || std::ranges::is_sorted(rows, {}, weight))) {
+        throw InputError("line {}: has three numbers. Give energy and weight alone, or name these "
+                         "two columns in a header",
+                         rows.front().line);
+    }
+}
+
 /// The width of the bins; 0 where the rows, in rising order, are lines.
 double bin_width(const std::vector<TableRow>& rows) {
     constexpr std::size_t most_even_lines = 5;
@@ -52,6 +67,7 @@ Spectrum spectrum_of(UserTable table) {
     std::vector<TableRow>& rows = table.rows;
     std::ranges::for_each(rows, check_row);
     const auto energy = [](const TableRow& row) { return row.key.number; };
+    check_third_column(rows);
     std::ranges::stable_sort(rows, {}, energy);
     if (const auto twice = std::ranges::adjacent_find(rows, {}, energy); twice != rows.end()) {
         throw InputError("line {}: {} keV is also on line {}; give each energy once", twice[1].line,
@@ -79,7 +95,8 @@ Spectrum spectrum_of(UserTable table) {
 Spectrum read_spectrum(const std::filesystem::path& file) {
     UserTable table = read_user_table(
         file, {{"energy", "kev"}},
-        {{"weight", "fluence", "intensity", "probability", "photons", "count", "yield"}});
+        {{"weight", "fluence", "intensity", "probability", "photons", "count", "yield"}},
+        ThirdColumn::allowed);
     return naming(file, [&table] { return spectrum_of(std::move(table)); });
 }
 

@@ -4,6 +4,8 @@
 #include "compute/io/files.h"
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 namespace kerma {
 namespace {
@@ -14,6 +16,15 @@ struct Line {
     int number = 0;
     std::string_view text;
 };
+
+/// A spreadsheet's errors start with # too, and must not pass for comments.
+bool is_comment(std::string_view line) {
+    const auto starts_it = [line](std::string_view error) { return line.starts_with(error); };
+    return line.starts_with('#') &&
+           std::ranges::none_of(
+               std::array{"#VALUE!", "#DIV/0!", "#N/A", "#REF!", "#NAME?", "#NUM!", "#NULL!"},
+               starts_it);
+}
 
 /// Without comments and blank rows.
 std::vector<Line> lines_of(std::string_view text) {
@@ -29,7 +40,7 @@ std::vector<Line> lines_of(std::string_view text) {
         text.remove_prefix(line.size());
         text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
         const std::size_t first = line.find_first_not_of(" \t,;\"");
-        if (first != std::string_view::npos && line[first] != '#') {
+        if (first != std::string_view::npos && !is_comment(line.substr(first))) {
             lines.push_back({number, line});
         }
     }
@@ -100,17 +111,18 @@ struct Places {
     std::size_t key = 0;
     std::size_t value = 1;
     std::size_t count = 2;
+    bool by_header = false;
 };
 
 Places places_in(const Cells& headings, const TableColumn& key, const TableColumn& value) {
     const std::optional<std::size_t> key_place = place_of(key, headings);
     const std::optional<std::size_t> value_place = place_of(value, headings);
     if (key_place && value_place && key_place != value_place) {
-        return {*key_place, *value_place, headings.size()};
+        return {*key_place, *value_place, headings.size(), true};
     }
     const bool swapped =
         headings.size() == 2 && key_place != value_place && (key_place == 1 || value_place == 0);
-    return swapped ? Places{1, 0} : Places{};
+    return swapped ? Places{1, 0, 2, true} : Places{};
 }
 
 TableCell cell_of(const std::string& text, const TableColumn& column, const Line& line) {
@@ -145,7 +157,8 @@ void check_decimal_marks(const std::vector<TableRow>& rows, bool value_is_number
     }
 }
 
-UserTable parse(std::string_view text, const TableColumn& key, const TableColumn& value) {
+UserTable parse(std::string_view text, const TableColumn& key, const TableColumn& value,
+                ThirdColumn third) {
     const std::vector<Line> lines = lines_of(text);
     const int numbers = value.holds_numbers ? 2 : 1;
     const char separator = separator_of(lines, numbers);
@@ -164,12 +177,23 @@ UserTable parse(std::string_view text, const TableColumn& key, const TableColumn
            (numbers_in(first[-1]) > 0 || to_number(trim(first[-1].text).substr(0, 1)))) {
         --first;
     }
+    // Everything under a header that names both columns is a row, however faulty.
+    const auto named = std::find_if(lines.begin(), first, [&](const Line& line) {
+        const Cells cells = cells_of(to_lower(line.text), separator);
+        return cells.size() == cells_of(first->text, separator).size() && place_of(key, cells) &&
+               place_of(value, cells);
+    });
+    first = named == first ? first : named + 1;
     const std::string header = first == lines.begin() ? "" : to_lower(first[-1].text);
     const Cells headings = cells_of(header, separator);
     Places places = places_in(headings, key, value);
-    if (separator == ' ' && headings.size() != cells_of(first->text, separator).size()) {
+    const Cells first_cells = cells_of(first->text, separator);
+    if (separator == ' ' && headings.size() != first_cells.size()) {
         places = {}; // its headings have spaces of their own
     }
+    const bool has_third =
+        third == ThirdColumn::allowed && !places.by_header && count_numbers(first_cells) == 3;
+    places.count += has_third ? 1 : 0;
     UserTable table{headings.size() == places.count ? headings[places.key] : header};
     for (const Line& line : std::span(first, lines.end())) {
         const Cells cells = cells_of(line.text, separator);
@@ -181,7 +205,8 @@ UserTable parse(std::string_view text, const TableColumn& key, const TableColumn
                              value.words.front());
         }
         table.rows.push_back({line.number, cell_of(cells[places.key], key, line),
-                              cell_of(cells[places.value], value, line)});
+                              cell_of(cells[places.value], value, line),
+                              has_third && cells.size() == 3 ? number_in(cells[2]) : std::nullopt});
     }
     check_decimal_marks(table.rows, value.holds_numbers);
     return table;
@@ -190,9 +215,9 @@ UserTable parse(std::string_view text, const TableColumn& key, const TableColumn
 } // namespace
 
 UserTable read_user_table(const std::filesystem::path& file, const TableColumn& key,
-                          const TableColumn& value) {
+                          const TableColumn& value, ThirdColumn third) {
     const std::string text = read_text(file);
-    return naming(file, [&] { return parse(text, key, value); });
+    return naming(file, [&] { return parse(text, key, value, third); });
 }
 
 } // namespace kerma

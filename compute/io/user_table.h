@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,11 @@ struct TableCell {
 struct TableRow {
     int line = 0;
     TableCell key, value;
+    std::optional<double> third; ///< see ThirdColumn
 };
+
+/// Whether rows may end in a third number, where no header points to the two columns.
+enum class ThirdColumn { refused, allowed };
 
 struct UserTable {
     std::string key_heading;    ///< in lower case; empty where there is no header
@@ -32,6 +37,6 @@ struct UserTable {
 /// #, and titles above the rows. The columns are the two that the header points to, or else the
 /// only two. Throws InputError, naming the line, for whatever could be read in two ways.
 UserTable read_user_table(const std::filesystem::path& file, const TableColumn& key,
-                          const TableColumn& value);
+                          const TableColumn& value, ThirdColumn third = ThirdColumn::refused);
 
 } // namespace kerma

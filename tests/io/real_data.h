@@ -1,4 +1,4 @@
-// The outside CT data and what a correct reader finds in them.
+// The outside CT data.
 #pragma once
 
 #include "compute/io/volume_file.h"
@@ -6,9 +6,14 @@
 
 namespace kerma::test {
 
-inline Volume read_ct_data(const std::string& name) {
+/// For tests that do not look at warnings.
+inline Volume load(const std::filesystem::path& path) {
     Warnings warnings;
-    return read_volume(data_path("ct/" + name), warnings);
+    return read_volume(path, warnings);
+}
+
+inline Volume read_ct_data(const std::string& name) {
+    return load(data_path("ct/" + name));
 }
 
 } // namespace kerma::test

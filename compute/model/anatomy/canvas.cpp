@@ -38,13 +38,18 @@ struct Brush {
     std::vector<float>& image;
     Vec3 origin_mm = phantom.grid.origin_mm;
     float voxel_mm = static_cast<float>(phantom.grid.spacing_mm.x);
+    float voxels_per_mm = 1 / voxel_mm;
+
+    float depth_at(const Vec3& index) const {
+        return -solid.distance(origin_mm + index * voxel_mm);
+    }
 
     void paint_cube(const IVec3& corner, int side) const {
         if (smallest(phantom.grid.size - corner) <= 0) {
             return;
         }
         const float half = static_cast<float>(side - 1) / 2;
-        const float depth = -solid.distance(origin_mm + (Vec3(corner) + half) * voxel_mm);
+        const float depth = depth_at(Vec3(corner) + half);
         if (side == 1) {
             paint_voxel(phantom.grid.offset(corner), depth);
             return;
@@ -53,6 +58,9 @@ struct Brush {
         const Coat* whole = nullptr;
         for (const Coat& coat : coats) {
             if (std::abs(depth - coat.depth_mm) < reach) {
+                if (side == 4 && paint_if_flat(corner, depth)) {
+                    return;
+                }
                 for (int child = 0; child < 8; ++child) {
                     paint_cube(corner + IVec3(child & 1, child >> 1 & 1, child >> 2) * (side / 2),
                                side / 2);
@@ -64,6 +72,33 @@ struct Brush {
         if (whole != nullptr) {
             fill(corner, glm::min(corner + side, phantom.grid.size), *whole);
         }
+    }
+
+    /// Where the depth at the middle of a cube of 4 voxels is the mean of that at its corners, the
+    /// surface is so gently curved that the other depths can be interpolated.
+    bool paint_if_flat(const IVec3& low, float middle_depth) const {
+        constexpr int last = 3;
+        const auto along_x = [&](int j, int k) {
+            return glm::vec2(depth_at(low + IVec3(0, j, k)), depth_at(low + IVec3(last, j, k)));
+        };
+        const Vec4 bottom(along_x(0, 0), along_x(last, 0));
+        const Vec4 top(along_x(0, last), along_x(last, last));
+        if (std::abs(glm::dot(bottom + top, Vec4(1.0F / 8)) - middle_depth) > 0.12F * voxel_mm) {
+            return false;
+        }
+        const IVec3 count = glm::min(phantom.grid.size - low, last + 1);
+        for (int k = 0; k < count.z; ++k) {
+            const Vec4 layer = glm::mix(bottom, top, static_cast<float>(k) / last);
+            for (int j = 0; j < count.y; ++j) {
+                const glm::vec2 ends = glm::mix(glm::vec2(layer), glm::vec2(layer.z, layer.w),
+                                                static_cast<float>(j) / last);
+                const std::size_t row = phantom.grid.offset(low + IVec3(0, j, k));
+                for (int i = 0; i < count.x; ++i) {
+                    paint_voxel(row + i, glm::mix(ends.x, ends.y, static_cast<float>(i) / last));
+                }
+            }
+        }
+        return true;
     }
 
     void fill(const IVec3& low, const IVec3& end, const Coat& coat) const {
@@ -81,11 +116,14 @@ struct Brush {
     }
 
     void paint_voxel(std::size_t i, float depth) const {
-        if (depth < -voxel_mm / 2 || (only_over && phantom.voxels[i] != *only_over)) {
+        if (only_over && phantom.voxels[i] != *only_over) {
             return;
         }
         for (const Coat& coat : coats) {
-            const float share = std::clamp(0.5F + (depth - coat.depth_mm) / voxel_mm, 0.0F, 1.0F);
+            const float share = std::min(0.5F + (depth - coat.depth_mm) * voxels_per_mm, 1.0F);
+            if (share <= 0) {
+                return;
+            }
             image[i] += share * (coat.hu - image[i]);
             phantom.voxels[i] = share >= 0.5F ? coat.medium : phantom.voxels[i];
         }

@@ -52,8 +52,12 @@ void paint_rib(Canvas& canvas, const Solid& wall, const Rib& rib, const Vertebra
     constexpr float angle_of_rib_deg = 32; // where it meets the wall
     constexpr int spans = 6;
     const Vec3 head = vertebra.center + Vec3(1.1F * vertebra.radius, 0.6F * vertebra.radius, 6);
-    std::vector<Knot> shaft{{head, 3.8F}};
+    std::vector<Knot> shaft{{head, 3.5F}};
     const float first_deg = angle_of_rib_deg + std::max(0.0F, 0.5F * (head.z - 90));
+    // The neck of the rib curves back past the transverse process.
+    const Vec3 angle = on_wall(wall, first_deg, head.z - 5);
+    shaft.push_back(
+        {{glm::mix(head.x, angle.x, 0.4F), glm::mix(head.y, angle.y, 0.65F), head.z - 1}, 3.3F});
     for (int i = 0; i <= spans; ++i) {
         const float along = static_cast<float>(i) / spans;
         const float z =
@@ -61,7 +65,7 @@ void paint_rib(Canvas& canvas, const Solid& wall, const Rib& rib, const Vertebra
             (rib.drop_mm + 1) * glm::mix(along, glm::smoothstep(0.0F, 1.0F, along), 0.4F);
         shaft.push_back({on_wall(wall, glm::mix(first_deg, rib.end_deg, along), z), 3.7F});
     }
-    const Vec3 flattened{1, 1, 1.8F};
+    const Vec3 flattened{1, 1, 1.65F};
     if (rib.cartilage_deg > 0) {
         const Knot& start = shaft.back();
         const float sagging_z = glm::mix(start.position.z, rib.cartilage_end_z, 0.3F) - 2;
@@ -94,7 +98,7 @@ Solid scapula() {
     return blend(
         {plate(glenoid, top, middle, 3), plate(glenoid, middle, rim, 3), plate(rim, middle, tip, 3),
          tube({{glenoid, 8}, {rim, 5}, {tip, 3.5F}}),
-         tube({{{70, 104, 100}, 3}, {{116, 82, 122}, 5}, {{156, 52, 140}, 5}, {{166, 22, 144}, 5}}),
+         tube({{{70, 100, 100}, 3}, {{116, 74, 122}, 5}, {{154, 46, 139}, 5}, {{165, 22, 143}, 5}}),
          tube({{glenoid, 8}, {{138, 22, 128}, 5}, {{142, 0, 124}, 4}}),
          ellipsoid(glenoid, {8, 13, 18})},
         4);
@@ -110,7 +114,7 @@ void paint_chest_bones(Canvas& canvas, const Solid& cavity) {
     canvas.paint(sternum(wall), {{bone, 0}, {spongiosa, 1.1F}});
 
     const Solid clavicle = tube(
-        {{{22, -46, 116}, 9}, {{62, -44, 125}, 6}, {{108, -8, 138}, 5.5F}, {{152, 12, 147}, 6}});
+        {{{22, -46, 116}, 9}, {{62, -42, 124}, 6}, {{108, -8, 138}, 5.5F}, {{152, 12, 147}, 6}});
     const Solid humerus = blend(
         {ellipsoid({171, 22, 113}, Vec3{22}), tube({{{177, 18, 102}, 15}, {{182, 20, 58}, 11}})},
         8);

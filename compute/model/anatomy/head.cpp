@@ -11,12 +11,15 @@ namespace {
 
 constexpr Vec3 left_eye{31, -71, 8};
 
+Solid cerebrum() {
+    return ellipsoid({0, 8, 53}, {65, 86, 57}, 0.2F, {-4, 0, 0});
+}
+
 /// The inside of the skull, before the face and the skull's base press into it.
 Solid vault() {
-    const Solid cerebrum = ellipsoid({0, 8, 53}, {65, 86, 57}, 0.2F, {-4, 0, 0});
     const Solid temporal_lobe = ellipsoid({35, -4, 16}, {25, 38, 26});
     const Solid posterior_fossa = ellipsoid({0, 42, 4}, {50, 44, 34});
-    return both_sides(blend({cerebrum, temporal_lobe, posterior_fossa}, 14));
+    return both_sides(blend({cerebrum(), temporal_lobe, posterior_fossa}, 14));
 }
 
 Solid orbit() {
@@ -78,28 +81,29 @@ void paint_flesh(Canvas& canvas) {
     const Solid jaw = tube({{{0, -76, -90}, 17}, {{22, -52, -80}, 22}, {{36, -12, -62}, 24}});
     const Solid brow = tube({{{0, -76, 30}, 16}, {{28, -72, 30}, 16}, {{46, -56, 24}, 15}});
     const Solid neck = tube({{{0, 26, -20}, 56}, {{0, 16, -90}, 53}, {{0, 22, -150}, 58}});
-    const Solid bulk = blend({grown(vault(), 12.5F), face, neck, jaw, brow}, 12);
+    const Solid temple = ellipsoid({40, -2, -12}, {30, 58, 46}, 0.3F);
+    const Solid bulk = blend({grown(vault(), 12.5F), face, neck, temple, jaw, brow}, 12);
     const Solid nose = blend(
         {tube({{{0, -85, 14}, 7}, {{0, -104, -21}, 8.5F}}), ellipsoid({10, -94, -26}, {9, 11, 8})},
         6);
     const Solid lips = blend({tube({{{0, -91, -52}, 7}, {{21, -81, -56}, 5}}),
                               tube({{{0, -89, -65}, 7}, {{21, -81, -59}, 5}})},
                              0);
-    const Solid ear = carve(ellipsoid({74, 16, -4}, {6, 16, 29}, 0, {-12, 5, -20}),
-                            ellipsoid({79, 12, -6}, {6, 9, 16}), 3);
+    const Solid ear = carve(ellipsoid({76, 16, -4}, {6, 16, 28}, 0, {-12, 5, -20}),
+                            ellipsoid({81, 12, -6}, {6, 9, 16}), 3);
     const Solid hollow = ellipsoid({31, -98, 11}, {20, 13, 12});
     const Solid lids = ellipsoid(left_eye, {17, 15.5F, 14});
     const Solid head = both_sides(blend({carve(bulk, hollow, 8), nose, lips, lids, ear}, 5));
     canvas.paint(head, {{skin, 0}, {fat, 1.8F}, {muscle, 6}});
     canvas.paint(both_sides(ellipsoid({39, -56, -46}, {9, 14, 16})), fat);
-    canvas.paint(both_sides(ellipsoid({51, 2, -44}, {11, 14, 23})), parotid);
+    canvas.paint(both_sides(ellipsoid({51, 2, -42}, {11, 14, 22})), parotid, muscle);
     const Solid carotids =
         both_sides(tube({{{26, 2, -25}, 7}, {{27, -4, -80}, 8}, {{25, -2, -140}, 9}}));
     canvas.paint(carotids, {{fat, 0}, {blood, 3.5F}});
 }
 
 void paint_skull(Canvas& canvas) {
-    const Solid mastoid = ellipsoid({55, 22, -22}, {9, 12, 17});
+    const Solid mastoid = ellipsoid({52, 22, -18}, {10, 13, 19});
     canvas.paint(both_sides(blend({grown(vault(), 6.5F), midface(), skull_base(), mastoid}, 4)),
                  {{bone, 0}, {diploe, 2.1F}});
     canvas.paint(both_sides(mandible()), {{bone, 0}, {spongiosa, 2.2F}});
@@ -122,13 +126,17 @@ void paint_skull(Canvas& canvas) {
 Solid folds(const Solid& brain, float thickness_mm, float depth_mm) {
     const auto distance = [=](const Vec3& point) {
         const float too_deep = -brain.distance(point) - depth_mm;
+        const float outside = std::max(too_deep, -too_deep - depth_mm);
+        if (outside > 2) {
+            return outside;
+        }
         constexpr float per_mm = 0.17F;
         const Vec3 phase = per_mm * (point + 0.3F * Vec3(point.y, point.z, -point.x));
         const Vec3 cosine = glm::cos(phase);
         const float sheet =
             std::abs(glm::dot(glm::sin(phase), Vec3(cosine.y, cosine.z, cosine.x))) /
             (1.6F * per_mm);
-        return std::max({sheet - thickness_mm / 2, too_deep, -too_deep - depth_mm});
+        return std::max(sheet - thickness_mm / 2, outside);
     };
     return {distance, brain.bounds};
 }
@@ -138,8 +146,7 @@ void paint_brain(Canvas& canvas) {
     const Solid inside = carve(vault(), floor, 4);
     canvas.paint(grown(inside, 1.9F),
                  {{bone, 0}, {csf, 1.9F}, {grey_matter, 3.6F}, {white_matter, 10}});
-    const Solid cerebrum = ellipsoid({0, 8, 53}, {65, 86, 57}, 0.2F, {-4, 0, 0});
-    canvas.paint(folds(cerebrum, 1.2F, 13), csf, grey_matter);
+    canvas.paint(folds(cerebrum(), 1.3F, 10), csf, grey_matter);
     canvas.paint(both_sides(ellipsoid({10, 10, 36}, {9, 15, 10})), grey_matter); // thalami
     canvas.paint(both_sides(ellipsoid({25, -10, 36}, {7, 19, 11}, 0, {0, 0, -12})),
                  grey_matter); // lentiform nuclei
@@ -186,15 +193,15 @@ void paint_sinuses(Canvas& canvas) {
     for (const float y : {-68.0F, -59.0F, -50.0F, -42.0F}) {              // ethmoid
         hollow(ellipsoid({7.5F, y, 10}, {3.8F, 4.2F, 8}, 0.5F));
     }
-    for (const Vec3& cell : {Vec3{54, 21, -12}, Vec3{56, 25, -19}, Vec3{54, 19, -22},
-                             Vec3{55, 22, -29}, Vec3{47, 17, -8}}) {
+    for (const Vec3& cell : {Vec3{53, 21, -11}, Vec3{53, 26, -18}, Vec3{52, 19, -21},
+                             Vec3{52, 22, -28}, Vec3{47, 17, -8}}) {
         hollow(ellipsoid(cell, Vec3{3})); // mastoid
     }
-    canvas.paint(both_sides(tube({{{78, 9, -8}, 4.5F}, {{42, 6, -8}, 3}})), air); // ear canals
+    canvas.paint(both_sides(tube({{{80, 9, -8}, 4.5F}, {{42, 6, -8}, 3}})), air); // ear canals
 }
 
 void paint_airway(Canvas& canvas) {
-    const Solid passage = blend({ellipsoid({7, -58, -19}, {6.5F, 34, 18}, 0.6F),
+    const Solid passage = blend({ellipsoid({8, -58, -19}, {6, 34, 18}, 0.6F),
                                  tube({{{6, -80, -22}, 5.5F}, {{8, -97, -31}, 5}})},
                                 3);
     canvas.paint(both_sides(passage), {{soft_tissue, 0}, {air, 1}});
@@ -234,7 +241,7 @@ void paint_neck_bones(Canvas& canvas) {
 } // namespace
 
 Phantom draw_head() {
-    Canvas canvas({172, 232, 256}, 1);
+    Canvas canvas({176, 232, 256}, 1);
     paint_flesh(canvas);
     paint_skull(canvas);
     paint_brain(canvas);

@@ -9,6 +9,9 @@
 namespace kerma::anatomy {
 namespace {
 
+/// Beyond this, distances need not be known, which spares working out most parts of a blend.
+constexpr float far_mm = 28;
+
 /// Quadratic smooth minimum; it lies at most `width` / 4 below the true one.
 float smooth_min(float a, float b, float width) {
     const float overlap = std::max(width - std::abs(a - b), 0.0F);
@@ -19,9 +22,14 @@ Bounds widened(const Bounds& bounds, double margin) {
     return {bounds.low - margin, bounds.high + margin};
 }
 
-float distance_to_box(const Vec3& point, const Bounds& box) {
-    return glm::length(point - glm::clamp(point, Vec3(box.low), Vec3(box.high)));
-}
+struct Box {
+    Vec3 middle, reach;
+
+    bool is_within(float distance, const Vec3& point) const {
+        const Vec3 gap = glm::max(glm::abs(point - middle) - reach, 0.0F);
+        return glm::dot(gap, gap) <= distance * distance;
+    }
+};
 
 /// A straight piece of a tube.
 class Link {
@@ -66,11 +74,13 @@ Solid ellipsoid(const Vec3& center, const Vec3& radii, float squareness, const V
     const auto distance = [center, squareness, own = Mat3(axes),
                            per_mm = 1.0F / radii](const Vec3& point) {
         const Vec3 q = (point - center) * own * per_mm + 1e-6F;
-        const float round = glm::length(q);
-        const float square = std::sqrt(glm::length(q * q));
-        const float norm = glm::mix(round, square, squareness);
-        const Vec3 gradient =
-            q * ((1 - squareness) / round + q * q * (squareness / (square * square * square)));
+        float norm = glm::length(q);
+        Vec3 gradient = q * (1 / norm);
+        if (squareness > 0) {
+            const float square = std::sqrt(glm::length(q * q));
+            norm = glm::mix(norm, square, squareness);
+            gradient = glm::mix(gradient, q * q * q * (1 / (square * square * square)), squareness);
+        }
         // Deep inside, the nearest wall is the one across the shortest axis.
         return (norm - 1) /
                glm::mix(largest(per_mm), glm::length(gradient * per_mm), std::min(norm, 1.0F));
@@ -120,14 +130,16 @@ Solid plate(const Vec3& a, const Vec3& b, const Vec3& c, float thickness) {
 
 Solid blend(std::vector<Solid> parts, float fillet) {
     Bounds bounds;
+    std::vector<Box> boxes;
     for (const Solid& part : parts) {
         bounds.include(widened(part.bounds, fillet / 2));
+        boxes.push_back({part.bounds.center(), part.bounds.size() / 2.0});
     }
-    const auto distance = [parts = std::move(parts), fillet](const Vec3& point) {
-        float least = INFINITY;
-        for (const Solid& part : parts) {
-            if (distance_to_box(point, part.bounds) <= std::max(least + fillet, 0.0F)) {
-                least = smooth_min(least, part.distance(point), fillet);
+    const auto distance = [parts = std::move(parts), boxes, fillet](const Vec3& point) {
+        float least = far_mm;
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            if (boxes[i].is_within(std::max(least + fillet, 0.0F), point)) {
+                least = smooth_min(least, parts[i].distance(point), fillet);
             }
         }
         return least;

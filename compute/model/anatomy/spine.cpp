@@ -30,9 +30,10 @@ Solid arch_of(const Vertebra& vertebra) {
     const Solid facets = tube({{at(13, 3, 0.45F * pitch), 3.2F}, {at(12, 6, -0.5F * pitch), 3.2F}});
     const Solid wing =
         tube({{at(12, 1, 2), 4}, {at(vertebra.wing_mm, 0.7F * vertebra.wing_mm - 14, 3), 4}});
-    const Solid spine = tube(
-        {{at(0, 11, -3), 3.2F}, {at(0, 8 + vertebra.spine_mm, -0.55F * vertebra.spine_mm), 3.2F}},
-        {1, 1, 1.6F});
+    const Solid spine =
+        tube({{at(0, 11, -3), 3.2F},
+              {at(0, 8 + vertebra.spine_mm, -0.02F * vertebra.spine_mm * pitch), 3.2F}},
+             {1, 1, 1.6F});
     return both_sides(blend({ring, facets, wing, spine}, 2));
 }
 

@@ -13,19 +13,20 @@ namespace {
 void paint_body(Canvas& canvas, const Solid& cavity) {
     const Solid neck = tube({{{0, 22, 120}, 58}, {{0, 12, 200}, 54}});
     const Solid back = ellipsoid({26, 70, -20}, {48, 46, 260}, 0.5F, {-1, 0, 0});
-    const Solid girdle = tube({{{30, 42, 128}, 44}, {{160, 24, 120}, 40}});
+    const Solid girdle = tube({{{30, 30, 126}, 48}, {{158, 22, 122}, 42}});
+    const Solid collar = tube({{{22, -40, 112}, 24}, {{64, -34, 118}, 26}, {{140, 10, 124}, 35}});
     const Solid deltoid = ellipsoid({174, 22, 96}, {38, 48, 66}, 0.2F);
     const Solid over_scapula = ellipsoid({104, 66, 62}, {66, 46, 100}, 0.3F, {0, 0, -32});
     const Solid pectoral = ellipsoid({80, -52, 58}, {84, 40, 72}, 0.2F, {-18, 0, 22});
-    const Solid body = both_sides(
-        blend({grown(cavity, 23), neck, back, girdle, deltoid, over_scapula, pectoral}, 16));
+    const Solid body = both_sides(blend(
+        {grown(cavity, 23), neck, back, girdle, collar, deltoid, over_scapula, pectoral}, 16));
     canvas.paint(body, {{skin, 0}, {fat, 1.8F}, {muscle, 10}});
-    canvas.paint(both_sides(ellipsoid({128, 4, 84}, {14, 26, 36})), fat); // the armpits
+    canvas.paint(both_sides(ellipsoid({132, 10, 84}, {13, 20, 30})), fat, muscle); // the armpits
     canvas.paint(cavity, fat);
 }
 
 Solid heart_outline() {
-    const Solid ventricles = ellipsoid({28, -38, -22}, {62, 43, 42}, 0, {0, 24, -32});
+    const Solid ventricles = ellipsoid({28, -40, -25}, {64, 45, 45}, 0, {0, 24, -32});
     const Solid right_atrium = ellipsoid({-24, -24, -12}, {27, 31, 38});
     const Solid left_atrium = ellipsoid({6, 4, 14}, {33, 21, 24});
     return blend({ventricles, right_atrium, left_atrium}, 12);
@@ -102,7 +103,7 @@ void paint_vessel_tree(Canvas& canvas, const Knot& from, std::span<Vec3> territo
         middle += point / count;
     }
     const bool last = territory.size() < 2 * least_territory;
-    const Knot to{glm::mix(from.position, middle, last ? 1.0F : 0.5F), 0.46F * std::cbrt(count)};
+    const Knot to{glm::mix(from.position, middle, last ? 1.0F : 0.5F), 0.5F * std::cbrt(count)};
     canvas.paint(tube({{from.position, std::min(from.radius, 1.1F * to.radius)}, to}), blood, lung);
     // Forks part across the territory's longest direction, leaving aside that of the vessel.
     const Vec3 heading = glm::abs(glm::normalize(middle - from.position));
@@ -115,14 +116,16 @@ void paint_vessel_tree(Canvas& canvas, const Knot& from, std::span<Vec3> territo
 }
 
 void paint_lungs(Canvas& canvas, const Solid& cavity) {
-    const Solid septum = ellipsoid({0, 0, 40}, {13, 150, 300}, 1);
-    const Solid upper = ellipsoid({0, 4, 100}, {28, 52, 110}, 0.4F);
+    const Solid septum = ellipsoid({4, 0, 40}, {13, 150, 300}, 1);
+    const Solid upper = ellipsoid({3, 4, 100}, {29, 52, 110}, 0.4F);
     const Solid over_spine =
         tube({{{0, 40, 150}, 20}, {{0, 60, 20}, 22}, {{0, 44, -150}, 28}}, {1, 1.5F, 1});
     std::vector<Solid> middle = great_vessels();
     middle.insert(middle.begin(), {septum, heart_outline(), upper, over_spine});
     const Solid mediastinum = grown(blend(middle, 10), 1.5F);
-    canvas.paint(carve(carve(cavity, mediastinum, 10), abdomen(), 3), lung);
+    const Solid beside_arches = ellipsoid({0, 88, -150}, {58, 44, 120});
+    canvas.paint(carve(carve(cavity, mediastinum, 10), blend({abdomen(), beside_arches}, 0), 3),
+                 lung);
     canvas.paint(ellipsoid({0, 82, 0}, {30, 26, 260}, 0.7F), muscle, fat); // beside the arches
 
     const Grid lattice = Grid::centered({15, 22, 30}, DVec3{9.5}, {72, 5, 5});
