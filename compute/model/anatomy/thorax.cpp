@@ -67,7 +67,7 @@ std::vector<Solid> great_vessels() {
 /// Everything under the diaphragm; the liver lifts the right dome.
 Solid abdomen() {
     return blend({ellipsoid({-54, -8, -160}, {100, 108, 116}, 0.1F),
-                  ellipsoid({58, -6, -172}, {96, 104, 112}, 0.1F),
+                  ellipsoid({58, -6, -165}, {96, 104, 112}, 0.1F),
                   ellipsoid({8, -52, -130}, {70, 60, 76})},
                  14);
 }
