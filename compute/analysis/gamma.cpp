@@ -12,7 +12,8 @@
 namespace kerma {
 namespace {
 
-double square(const DVec3& vector) {
+template <int Length>
+double square(const glm::vec<Length, double>& vector) {
     return glm::dot(vector, vector);
 }
 
@@ -30,7 +31,7 @@ public:
         for (std::size_t i = 0; i < lattice.voxel_count(); ++i) {
             offsets_.push_back(lattice.to_patient(lattice.voxel(i)));
         }
-        std::ranges::stable_sort(offsets_, {}, square);
+        std::ranges::stable_sort(offsets_, {}, square<3>);
     }
 
     /// `index` is in the evaluated grid.
@@ -44,16 +45,48 @@ public:
             }
             least = descend(index, dose, offset, least);
         }
-        return std::sqrt(least);
+        return std::sqrt(miss * miss < least ? along_voxel_edges(index, dose, least) : least);
     }
 
 private:
+    /// The voxels from whose values the points within `reach` are interpolated, first and last.
+    std::pair<IVec3, IVec3> voxels_round(const DVec3& index, double reach) const {
+        const DVec3 last(evaluated_.grid.size - 1);
+        return {glm::clamp(index - reach * voxels_per_unit_, DVec3{0}, last),
+                glm::clamp(glm::ceil(index + reach * voxels_per_unit_), DVec3{0}, last)};
+    }
+
+    /// A noisy dose has its ridges on the lines between neighbouring voxel centres, where gradients
+    /// mislead. Along these it is linear, so the best point of each has a closed form.
+    double along_voxel_edges(const DVec3& index, double dose, double least) const {
+        const Grid& grid = evaluated_.grid;
+        const auto [low, high] = voxels_round(index, std::sqrt(least));
+        const auto place = [&](const IVec3& voxel) {
+            return glm::dvec4((DVec3(voxel) - index) * units_per_voxel_,
+                              (evaluated_.values[grid.offset(voxel)] - dose) * per_dose_);
+        };
+        glm::dvec4 best{INFINITY};
+        for (IVec3 voxel = low; voxel.z <= high.z; ++voxel.z) {
+            for (voxel.y = low.y; voxel.y <= high.y; ++voxel.y) {
+                for (voxel.x = low.x; voxel.x <= high.x; ++voxel.x) {
+                    const glm::dvec4 from = place(voxel);
+                    for (const IVec3& step : {IVec3(1, 0, 0), IVec3(0, 1, 0), IVec3(0, 0, 1)}) {
+                        const glm::dvec4 span = place(glm::min(voxel + step, high)) - from;
+                        const glm::dvec4 point =
+                            from + span * std::clamp(-glm::dot(from, span) / (square(span) + 1e-30),
+                                                     0.0, 1.0);
+                        best = square(point) < square(best) ? point : best;
+                    }
+                }
+            }
+        }
+        return square(best) < 2 * least ? descend(index, dose, best, least) : least;
+    }
+
     /// No point within `reach` comes nearer to the dose than this. It ends most searches early.
     double least_miss(const DVec3& index, double dose, double reach) const {
         const Grid& grid = evaluated_.grid;
-        const DVec3 last(grid.size - 1);
-        const IVec3 low = glm::clamp(index - reach * voxels_per_unit_, DVec3{0}, last);
-        const IVec3 high = glm::clamp(glm::ceil(index + reach * voxels_per_unit_), DVec3{0}, last);
+        const auto [low, high] = voxels_round(index, reach);
         float min = INFINITY;
         float max = -INFINITY;
         for (int k = low.z; k <= high.z; ++k) {
@@ -95,6 +128,7 @@ private:
 
     const Volume& evaluated_;
     DVec3 voxels_per_unit_;
+    DVec3 units_per_voxel_ = 1.0 / voxels_per_unit_;
     double per_dose_;
     double step_;
     std::vector<DVec3> offsets_; ///< along the evaluated grid's axes, nearest first

@@ -93,6 +93,15 @@ TEST(Gamma, FindsASteepEdgeThatHasMovedBetweenVoxels) {
     EXPECT_NEAR(gamma_index(reference, edge, {}).gamma.values[0], 2.1 / 3, 0.005);
 }
 
+TEST(Gamma, FindsALonePeakAsInANoisyDose) {
+    const DVec3 peak{0.7, 1.3, 1.9};
+    const Volume noisy =
+        sampled(Grid::centered({9, 9, 9}, {1, 1, 1}, peak),
+                [&peak](const DVec3& point) { return glm::distance(point, peak) < 0.1 ? 50 : 0; });
+    EXPECT_NEAR(gamma_index({Grid{{1, 1, 1}}, {50}}, noisy, {}).gamma.values[0],
+                glm::length(peak) / 3, 0.001);
+}
+
 TEST(Gamma, CountsVoxelsAboveTheThresholdAgainstTheGlobalMaximum) {
     const Grid row{{4, 1, 1}, {100, 100, 100}};
     const GammaResult result =
