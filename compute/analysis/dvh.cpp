@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 namespace kerma {
 namespace {
@@ -27,9 +28,9 @@ public:
     std::vector<DvhPoint> cumulative() const {
         std::vector<DvhPoint> steps;
         double cm3 = 0;
-        for (auto sum = sums_.rbegin(); sum != sums_.rend(); ++sum) {
-            if (sum->cm3 > 0) {
-                steps.push_back({sum->least_dose, cm3 += sum->cm3});
+        for (const Sum& sum : std::views::reverse(sums_)) {
+            if (sum.cm3 > 0) {
+                steps.push_back({sum.least_dose, cm3 += sum.cm3});
             }
         }
         std::ranges::reverse(steps);

@@ -139,7 +139,7 @@ private:
 GammaResult gamma_index(const Volume& reference, const Volume& evaluated,
                         const GammaCriteria& criteria, const Progress& progress) {
     require_same_unit(reference, evaluated);
-    if (!(criteria.dose_percent > 0 && criteria.distance_mm > 0)) {
+    if (criteria.dose_percent <= 0 || criteria.distance_mm <= 0) {
         throw InputError("gamma: the criteria are {:g} % and {:g} mm; both must be above 0",
                          criteria.dose_percent, criteria.distance_mm);
     }

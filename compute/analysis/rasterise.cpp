@@ -102,6 +102,7 @@ public:
         const Grid samples =
             Grid::centered(IVec3{side}, grid.spacing_mm / double{side}, grid_.origin_mm, grid.axes);
         std::vector<Vec3> offsets;
+        offsets.reserve(samples.voxel_count());
         for (std::size_t i = 0; i < samples.voxel_count(); ++i) {
             offsets.emplace_back(grid_.to_index(samples.to_patient(samples.voxel(i))) + 0.5);
         }

@@ -18,8 +18,8 @@ std::string decimal_string(double number) {
 
 std::string DicomData::text(Tag tag) const {
     const auto found = values.find(tag);
-    // UIDs are padded with a zero byte.
-    return found == values.end() ? "" : std::string(trim(found->second.c_str()));
+    const std::string_view stored = found == values.end() ? std::string_view{} : found->second;
+    return std::string(trim(stored.substr(0, stored.find('\0')))); // which pads a UID
 }
 
 std::vector<double> DicomData::numbers(Tag tag) const {

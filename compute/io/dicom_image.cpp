@@ -32,14 +32,15 @@ struct Frame {
 /// Where a frame's attributes of one kind are: in its own functional group, in the shared one, or,
 /// in a classic image, at the top.
 const DicomData& attributes(const DicomData& data, std::size_t frame, Tag group) {
-    for (const auto& [groups, index] : {std::pair{Tag::per_frame_functional_groups, frame},
-                                        std::pair{Tag::shared_functional_groups, std::size_t{0}}}) {
+    const DicomData* found = &data;
+    for (const auto& [groups, index] : {std::pair{Tag::shared_functional_groups, std::size_t{0}},
+                                        std::pair{Tag::per_frame_functional_groups, frame}}) {
         const std::vector<DicomData>& items = data.items(groups);
         if (index < items.size() && !items[index].items(group).empty()) {
-            return items[index].items(group).front();
+            found = &items[index].items(group).front();
         }
     }
-    return data;
+    return *found;
 }
 
 std::vector<double> required(const DicomData& data, Tag tag, std::size_t count,

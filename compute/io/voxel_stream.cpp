@@ -68,7 +68,7 @@ void convert_numbers(const char* numbers, const NumberType& type, const Rescale&
 }
 
 IVec3 checked_size(const DVec3& claimed) {
-    if (!(smallest(claimed) >= 1 && product(claimed) <= max_voxels)) {
+    if (smallest(claimed) < 1 || product(claimed) > max_voxels) {
         throw InputError("has {:.0f} x {:.0f} x {:.0f} voxels; a volume may have from 1 to {} "
                          "(1024 x 1024 x 1024). If the header is sound, crop or coarsen it",
                          claimed.x, claimed.y, claimed.z, max_voxels);
@@ -91,7 +91,7 @@ OpenFile open_file(const std::filesystem::path& file, std::int64_t offset) {
 
 VoxelStream::VoxelStream(OpenFile file, Compression compression) : file_(std::move(file)) {
     if (compression == Compression::deflate) {
-        inflater_.reset(new z_stream{}, [](z_stream* stream) {
+        inflater_ = std::shared_ptr<z_stream>(new z_stream{}, [](z_stream* stream) {
             inflateEnd(stream);
             delete stream;
         });

@@ -15,16 +15,13 @@ Spectrum spectrum_from(const std::string& text) {
 
 TEST(SpectrumFile, EveryWayOfSavingGivesTheSameLines) {
     const Spectrum expected{{{59.5, 59.5, 0.25}, {662, 662, 3}}};
-    for (const char* text :
-         {"59.5,0.25\n662,3\n",
-          "\xEF\xBB\xBF"
-          "59.5,0.25\r\n662,3",
-          "59.5,0.25\r662,3\r", "Tube 2 of 2024\n\nENERGY (keV);Weight\n;\n59,5;0,25\n662;3;\n;\n",
-          "# a remark\nEnergy (keV)\tPhotons\n59.5\t2.5E-1\n\n662\t3\n",
-          "Energy [keV]  Fluence [1/cm2]\n  59,5   0,25\n  662  3\n",
-          "\"keV\",\"weight\"\n\"59,5\",\"0,25\"\n\"662\",\"3\"\n",
-          "weight, energy\n3, 662\n0.25, 59.5\n",
-          "nuclide,energy_kev,yield\nAm-241,59.5,0.25\nCs-137,662,3\n"}) {
+    for (const char* text : {"59.5,0.25\n662,3\n", "\uFEFF59.5,0.25\r\n662,3", "59.5,0.25\r662,3\r",
+                             "Tube 2 of 2024\n\nENERGY (keV);Weight\n;\n59,5;0,25\n662;3;\n;\n",
+                             "# a remark\nEnergy (keV)\tPhotons\n59.5\t2.5E-1\n\n662\t3\n",
+                             "Energy [keV]  Fluence [1/cm2]\n  59,5   0,25\n  662  3\n",
+                             "\"keV\",\"weight\"\n\"59,5\",\"0,25\"\n\"662\",\"3\"\n",
+                             "weight, energy\n3, 662\n0.25, 59.5\n",
+                             "nuclide,energy_kev,yield\nAm-241,59.5,0.25\nCs-137,662,3\n"}) {
         EXPECT_TRUE(spectrum_from(text) == expected) << text;
     }
 }
