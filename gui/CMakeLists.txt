@@ -10,6 +10,15 @@ target_link_libraries(kerma_gui PUBLIC kerma_render kerma_study Qt6::Widgets PRI
 target_compile_options(kerma_gui PRIVATE -O0 -U_FORTIFY_SOURCE -fpch-preprocess)
 target_precompile_headers(kerma_gui PRIVATE <QtWidgets> <fmt/format.h> <glm/glm.hpp>)
 
+# Each folder is compiled as one file: most of a file's cost is Qt's headers, even precompiled.
+set_target_properties(kerma_gui PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(kerma_gui icons PREFIX /icons BASE ${PROJECT_SOURCE_DIR}/resources/icons
     FILES ${icons})

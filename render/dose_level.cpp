@@ -42,7 +42,7 @@ double high_dose(const Volume& dose, std::optional<double> uncertainty_percent) 
             integral[static_cast<std::size_t>(mean / peak * bins)] += mean;
         }
     }
-    double hottest = 0.01 * std::accumulate(integral.begin(), integral.end(), 0.0);
+    double hottest = 0.04 * std::accumulate(integral.begin(), integral.end(), 0.0);
     int bin = bins;
     while (bin > 1 && integral[bin] < hottest) {
         hottest -= integral[bin--];

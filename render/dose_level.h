@@ -5,7 +5,7 @@
 
 namespace kerma::render {
 
-/// The dose above which the hottest 1 % of the integral dose lies, rounded to two digits. Voxels
+/// The dose above which the hottest 4 % of the integral dose lies, rounded to two digits. Voxels
 /// are first averaged in blocks that are large enough to hide their noise. 0 where all is 0.
 double high_dose(const Volume& dose, std::optional<double> uncertainty_percent);
 

@@ -1,5 +1,15 @@
 #include "gui/dose/dose_workspace.h"
 
+#include "gui/dose/export/export_menu.h"
+#include "gui/dose/panels/measure_page.h"
+#include "gui/dose/panels/side_panels.h"
+#include "gui/dose/view_menu.h"
+#include "gui/widgets/theme.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QTabWidget>
+
 namespace kerma::gui {
 namespace {
 
@@ -9,10 +19,96 @@ namespace {
 
 DoseWorkspace::DoseWorkspace(const Frame& frame) : session_(frame), views_(new ViewGrid(session_)) {
     setCentralWidget(views_);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    auto* tree = new SceneTree(session_);
+    auto* view_menu = new ViewMenu(session_, *views_);
+    auto* export_menu = new ExportMenu(session_, *views_);
+    auto* compare_menu = new QMenu("&Compare", this);
+    menus_ = {tree->menu(), view_menu, compare_menu, export_menu};
+
+    auto* side = new QTabWidget;
+    side->setObjectName("side tabs");
+    side->addTab(make_scene_panel(session_, tree), "Scene");
+    side->addTab(make_display_panel(session_), "Display");
+    QWidget* compare = make_compare_panel(session_);
+    side->addTab(compare, "Compare");
+    side->setMinimumWidth(fontMetrics().horizontalAdvance('x') * 44);
+    compare_menu->addActions(compare->actions());
+    QDockWidget* side_dock =
+        add_dock(side, Qt::LeftDockWidgetArea, {"Side Panel", "panel", Qt::Key_F9});
+    resizeDocks({side_dock}, {side->minimumWidth() + 24}, Qt::Horizontal);
+
+    QDockWidget* measure_dock = add_measure_dock(*export_menu);
+    view_menu->addSeparator();
+    view_menu->addActions({side_dock->toggleViewAction(), measure_dock->toggleViewAction()});
+    tools_ = view_menu->tools();
+    tools_ << side_dock->toggleViewAction() << measure_dock->toggleViewAction()
+           << compare_menu->addSeparator() << compare->actions().first()
+           << export_menu->picture_action();
+    session_.select({"phantom"});
 }
 
 DoseWorkspace::~DoseWorkspace() {
+    // Qt would delete the widgets only after the session that they use.
+    session_.disconnect();
+    qDeleteAll(findChildren<QDockWidget*>());
     delete views_;
+}
+
+QDockWidget* DoseWorkspace::add_dock(QWidget* content, Qt::DockWidgetArea area,
+                                     const Command& command) {
+    auto* dock = new QDockWidget(command.text);
+    dock->setObjectName(command.text);
+    dock->setTitleBarWidget(new QWidget); // its tabs name it
+    dock->setWidget(content);
+    addDockWidget(area, dock);
+    QAction* toggle = dock->toggleViewAction();
+    toggle->setIcon(icon(command.icon));
+    toggle->setShortcut(command.keys);
+    toggle->setToolTip(command.text + " (" + command.keys.toString() + ')');
+    return dock;
+}
+
+QDockWidget* DoseWorkspace::add_measure_dock(QMenu& export_menu) {
+    enum Page { organs, profile, tallies, detector };
+    auto* tabs = new QTabWidget;
+    tabs->setObjectName("measure tabs");
+    for (const auto& [page, name] :
+         {std::pair{make_organs_page(session_), "Organs"},
+          std::pair{make_profile_page(session_), "Profile"},
+          std::pair{make_tallies_page(session_), "Materials and regions"},
+          std::pair{make_detector_page(session_), "Detector"}}) {
+        tabs->addTab(page, name);
+        export_menu.addActions(page->exports());
+    }
+    QDockWidget* dock =
+        add_dock(tabs, Qt::BottomDockWidgetArea, {"Measurements", "chart", Qt::Key_F10});
+    resizeDocks({dock}, {240}, Qt::Vertical);
+    dock->hide();
+
+    // It opens by itself at whatever there is newly to measure, but never under a held button.
+    auto* watch = new QTimer(dock);
+    watch->setSingleShot(true);
+    watch->setInterval(0);
+    connect(&session_, &Session::changed, watch, qOverload<>(&QTimer::start));
+    connect(watch, &QTimer::timeout, this, [=, this, known = std::array<bool, 4>{}]() mutable {
+        const auto& loaded = session_.live().loaded;
+        if (!loaded || QApplication::mouseButtons() != Qt::NoButton) {
+            return;
+        }
+        const std::array present{loaded->structures != nullptr,
+                                 session_.display().profile_line.has_value(),
+                                 !loaded->scene.regions.empty(), !loaded->scene.detectors.empty()};
+        for (const Page page : {tallies, detector, organs, profile}) {
+            if (present[page] && !known[page]) {
+                tabs->setCurrentIndex(page);
+                dock->show();
+            }
+        }
+        known = present;
+    });
+    return dock;
 }
 
 } // namespace kerma::gui

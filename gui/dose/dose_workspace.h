@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/dose/views/view_grid.h"
+#include "gui/widgets/controls.h"
 
 namespace kerma::gui {
 
@@ -18,6 +19,9 @@ public:
     ViewGrid& views() { return *views_; }
 
 private:
+    QDockWidget* add_dock(QWidget* content, Qt::DockWidgetArea area, const Command& command);
+    QDockWidget* add_measure_dock(QMenu& export_menu);
+
     Session session_;
     ViewGrid* views_;
     QList<QMenu*> menus_;

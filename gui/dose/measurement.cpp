@@ -2,12 +2,29 @@
 
 #include "compute/analysis/resample.h"
 #include "render/dose_level.h"
+#include "render/film.h"
 
 namespace kerma::gui {
 namespace {
 
 std::shared_ptr<const Volume> share(Volume volume) {
     return std::make_shared<const Volume>(std::move(volume));
+}
+
+QImage film_of(const Volume& image) {
+    const IVec3 size = image.grid.size;
+    return QImage(render::film_greys(image.values).data(), size.x, size.y, size.x,
+                  QImage::Format_Grayscale8)
+        .convertToFormat(QImage::Format_RGB32)
+        .flipped(Qt::Vertical);
+}
+
+Radiograph develop(const DetectorReading& panel) {
+    const Volume primary{panel.grid, panel.primary_image.to_host()};
+    const Volume scatter{panel.grid, panel.scatter_image.to_host()};
+    Volume total{panel.grid, primary.values, "keV/history"};
+    std::ranges::transform(primary.values, scatter.values, total.values.begin(), std::plus{});
+    return {total, film_of(total), film_of(primary), film_of(scatter)};
 }
 
 void add_layer(Measurement& out, const Progress& progress) {
@@ -68,8 +85,7 @@ Measurement measure(const MeasureRequest& request, const Measurement& last,
                        ? last.dose
                        : std::make_shared<const HostDose>(to_host(*request.result));
         for (const DetectorReading& panel : request.result->detectors) {
-            out.radiographs.push_back({{panel.grid, panel.primary_image.to_host(), "keV/history"},
-                                       {panel.grid, panel.scatter_image.to_host(), "keV/history"}});
+            out.radiographs.push_back(develop(panel));
         }
     }
     if (!out.dose) {

@@ -5,6 +5,8 @@
 #include "compute/study/live_run.h"
 #include "gui/dose/display.h"
 
+#include <QImage>
+
 namespace kerma::gui {
 
 /// A dose in host memory.
@@ -31,7 +33,9 @@ struct MeasureRequest {
 };
 
 struct Radiograph {
-    Volume primary, scatter;
+    Volume total;
+    /// As on film: the more arrives, the darker.
+    QImage total_picture, primary_picture, scatter_picture;
 };
 
 struct Measurement {

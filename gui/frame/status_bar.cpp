@@ -35,7 +35,7 @@ QString figures_of(const LiveUpdate& update) {
         return {};
     }
     const RunStatus& status = update.status;
-    return QString("%1 histories   ·   %2/s   ·   uncertainty %3   ·")
+    return QString("%1 histories   ·   %2/s   ·   uncertainty %3   · ")
         .arg(count_text(static_cast<double>(status.histories)),
              count_text(status.histories_per_second()),
              status.uncertainty_percent ? rounded(*status.uncertainty_percent, 2) + " %" : "–");
@@ -45,7 +45,8 @@ QString figures_of(const LiveUpdate& update) {
 
 StatusBar::StatusBar(const Frame& frame)
     : frame_(frame), activity_(plain_label()), progress_(new QProgressBar),
-      cancel_(add_command(this, {"Cancel", "close", {}, "Cancel this work"}, [this] { cancel(); })),
+      cancel_(add_command(this, {"Cancel", "close", {}, "Cancel this work"},
+                          [this] { cancel_work(); })),
       figures_(plain_label()) {
     setSizeGripEnabled(false);
     setContentsMargins(6, 0, 8, 0);
@@ -62,7 +63,9 @@ StatusBar::StatusBar(const Frame& frame)
     device->setToolTip(plain_tip("Drawn by " + qt(frame.graphics.canvas().renderer_name())));
     addPermanentWidget(activity_);
     addPermanentWidget(progress_);
-    addPermanentWidget(button_for(cancel_));
+    QToolButton* cancel = button_for(cancel_);
+    cancel->setObjectName("cancel");
+    addPermanentWidget(cancel);
     addPermanentWidget(figures_, 1);
     addPermanentWidget(device);
 
@@ -90,7 +93,7 @@ void StatusBar::refresh() {
     }
 }
 
-void StatusBar::cancel() {
+void StatusBar::cancel_work() {
     if (const auto job = frame_.jobs.foremost()) {
         job->stop.request_stop();
     } else {

@@ -16,7 +16,7 @@ public:
 
 private:
     void refresh();
-    void cancel();
+    void cancel_work();
 
     Frame frame_;
     QLabel* activity_;

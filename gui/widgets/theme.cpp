@@ -95,7 +95,15 @@ QTabBar::tab { padding: 6px 14px; border: none; border-bottom: 2px solid transpa
                color: palette(placeholder-text); }
 QTabBar::tab:selected { border-bottom-color: palette(highlight); color: palette(text); }
 QTreeView, QTableView, QScrollArea { border: none; }
-QTreeView::item { padding: 2px 0; }
+QTreeView::item { padding: 1px 0; }
+QScrollBar { background: transparent; width: 10px; height: 10px; }
+QScrollBar::handle { background: palette(mid); border-radius: 3px; margin: 2px; min-width: 6px;
+                     min-height: 6px; }
+QScrollBar::handle:vertical { min-height: 24px; }
+QScrollBar::handle:horizontal { min-width: 24px; }
+QScrollBar::handle:hover { background: palette(placeholder-text); }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QHeaderView::section { background: palette(window); color: palette(placeholder-text); border: none;
                        border-bottom: 1px solid palette(mid); padding: 3px 6px; }
 QLineEdit { border: 1px solid palette(mid); border-radius: 4px; padding: 2px 3px;

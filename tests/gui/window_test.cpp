@@ -7,7 +7,9 @@
 #include <QMenuBar>
 #include <QScrollArea>
 #include <QSettings>
+#include <QTabBar>
 #include <QTest>
+#include <QTreeWidget>
 
 namespace kerma::gui::test {
 namespace {
@@ -18,7 +20,7 @@ QPoint in_window(const QWidget& widget, QPoint point) {
 
 QAction* action_named(const QWidget& menu, const QString& name) {
     for (QAction* action : menu.actions()) {
-        if (action->isVisible() && action->iconText() == name) {
+        if (action->isVisible() && action->text().remove('&') == name) {
             return action;
         }
     }
@@ -110,8 +112,10 @@ void Desk::load(const Scene& scene) {
 }
 
 void Desk::settle() {
-    wait_until([this] { return window_->settled() && answers_.empty(); }, "the end of the run");
-    QApplication::processEvents();
+    for (int pass = 0; pass < 2; ++pass) { // a result may open a panel, which has more to measure
+        wait_until([this] { return window_->settled() && answers_.empty(); }, "the end of the run");
+        QTest::qWait(1);
+    }
 }
 
 void Desk::wait_for_dose() {
@@ -193,15 +197,35 @@ void Desk::pick(const QString& name, const QString& entry, QWidget* within) {
     QApplication::processEvents();
 }
 
+void Desk::open_tab(const QString& title) {
+    for (auto* bar : window_->findChildren<QTabBar*>()) {
+        for (int tab = 0; tab < bar->count(); ++tab) {
+            if (bar->tabText(tab) == title) {
+                click(*bar, bar->tabRect(tab).center());
+            }
+        }
+    }
+}
+
+void Desk::select_row(const QString& name) {
+    auto& tree = find<QTreeWidget>("scene");
+    const QTreeWidgetItem* row = tree.findItems(name, Qt::MatchExactly).value(0);
+    tree.scrollToItem(row);
+    click(*tree.viewport(), tree.visualItemRect(row).center());
+}
+
 void Desk::choose(const QStringList& path) {
     QMenuBar& bar = *window_->menuBar();
     QAction* action = action_named(bar, path.first());
-    QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(action).center());
+    click(bar, bar.actionGeometry(action).center());
     for (const QString& name : path.mid(1)) {
         QMenu& menu = *action->menu();
         wait_until([&menu] { return menu.isVisible(); }, "a menu");
         action = action_named(menu, name);
-        QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+        menu.setActiveAction(action); // which opens a submenu
+        if (action->menu() == nullptr) {
+            QTest::keyClick(&menu, Qt::Key_Return);
+        }
     }
     QApplication::processEvents();
 }

@@ -36,15 +36,17 @@ public:
     MainWindow& window() { return *window_; }
     const Frame& frame() { return window_->frame(); }
     const Scene& scene() { return frame().document.scene(); }
-    Session& session() { return static_cast<DoseWorkspace&>(window_->workspace()).session(); }
+    DoseWorkspace& workspace() { return static_cast<DoseWorkspace&>(window_->workspace()); }
+    Session& session() { return workspace().session(); }
     QString said(Banner::Topic topic) { return frame().banner.text(topic); }
 
     /// The visible widget that has this object name. Throws if there is none.
     template <class Widget>
     Widget& find(const QString& name, QWidget* within = nullptr) {
-        for (Widget* found :
-             (within != nullptr ? within : window_.get())->findChildren<Widget*>(name)) {
-            if (found->isVisible()) {
+        for (QWidget* named :
+             (within != nullptr ? within : window_.get())->findChildren<QWidget*>(name)) {
+            auto* found = dynamic_cast<Widget*>(named);
+            if (found != nullptr && found->isVisible()) {
                 return *found;
             }
         }
@@ -70,7 +72,10 @@ public:
     void type(const QString& name, const QString& text, QWidget* within = nullptr);
     /// Chooses from the combo box that has this object name.
     void pick(const QString& name, const QString& entry, QWidget* within = nullptr);
-    /// Clicks through the menu bar, as in {"File", "Open"}.
+    void open_tab(const QString& title);
+    /// In the scene's tree.
+    void select_row(const QString& name);
+    /// Goes through the menu bar, as in {"File", "Open"}.
     void choose(const QStringList& path);
 
     /// Has `answer` deal with the next modal dialog, after those that are already expected.

@@ -7,12 +7,11 @@
 namespace kerma::gui {
 namespace {
 
-using Kind = render::ColourScale::Kind;
-
 std::vector<double> tick_values(const Legend& legend, double count) {
     const double top = legend.scale.top * legend.unit.factor;
-    if (legend.scale.kind != Kind::logarithmic) {
-        return round_ticks(legend.scale.kind == Kind::symmetric ? -top : 0, top, count);
+    if (legend.scale.kind != render::ColourScale::Kind::logarithmic) {
+        return round_ticks(legend.scale.kind == render::ColourScale::Kind::symmetric ? -top : 0,
+                           top, count);
     }
     std::vector<double> ticks;
     for (int below = 0; below < render::ColourScale::decades; ++below) {
@@ -45,7 +44,12 @@ void ColourBar::paint(QPainter& painter, const QRectF& area, const QColor& text_
     }
     painter.setPen(Qt::NoPen);
     painter.setBrush(colours);
-    painter.drawRoundedRect(bar, 2, 2);
+    // The tip says that the last colour also stands for all that is higher.
+    painter.drawPolygon(QPolygonF{bar.bottomLeft(),
+                                  bar.topLeft(),
+                                  {bar.center().x(), bar.top() - 10},
+                                  bar.topRight(),
+                                  bar.bottomRight()});
 
     const auto level = [&](double value) {
         return bar.bottom() - height * legend.scale.place_of(value);

@@ -84,7 +84,7 @@ void Collector::add_size(const DVec3& center, const DVec3& axis, double size,
     const DVec3& back = projection_.camera.axes[2];
     const DVec3 seen = axis - back * glm::dot(axis, back);
     const double length_squared = glm::dot(seen, seen);
-    if (length_squared < 0.1 || std::sqrt(length_squared) * size / 2 < 12 * unit_mm_) {
+    if (length_squared < 0.1 || std::sqrt(length_squared) * size / 2 < 15 * unit_mm_) {
         return;
     }
     const DVec3 at = center + axis * size / 2.0;
@@ -238,8 +238,8 @@ void Collector::add_detector(const Detector& detector, const Scene& scene, std::
 
 /// Brings a source that is out of sight to where the line to it leaves the view.
 void pin(Handle& handle, const Projection& projection) {
-    const DVec2 low{20, 44}; // clear of the view's title
-    const DVec2 high = glm::max(projection.size - 20.0, low);
+    const DVec2 low{34, 36}; // clear of the title and the letters
+    const DVec2 high = glm::max(projection.size - 34.0, low);
     if (glm::clamp(handle.screen, low, high) == handle.screen) {
         return;
     }

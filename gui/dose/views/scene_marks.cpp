@@ -47,6 +47,11 @@ void draw_source_handle(const Ink& ink, const Handle& handle, double radius) {
     }
     painter.setPen(QPen(colour, 1.2));
     painter.drawEllipse(at, 2.0, 2.0);
+    const QPointF aim = ink.at(handle.pivot_mm.value_or(handle.position_mm)) - at;
+    if (std::abs(aim.x()) > 2 * std::abs(aim.y())) { // beside it, the name would lie on the beam
+        ink.text(handle.label, at - QPointF(0, 17), Qt::AlignBottom, colour);
+        return;
+    }
     const bool left = at.x() > ink.rect().width() - 90;
     ink.text(handle.label, at + QPointF(left ? -22 : 22, 0), left ? Qt::AlignRight : Qt::AlignLeft,
              colour);
@@ -175,7 +180,8 @@ void draw_invitation(const Ink& ink, const std::vector<Handle>& handles) {
     const bool room = at.x() > 150 && at.x() < ink.rect().width() - 90;
     ink.tag(text,
             room ? ink.text_box(text, at - QPointF(28, 0), Qt::AlignRight)
-                 : ink.text_box(text, at + QPointF(0, at.y() < 100 ? 32 : -32), Qt::AlignCenter),
+                 : ink.text_box(text, at + QPointF(0, at.y() < ink.rect().height() - 60 ? 32 : -42),
+                                Qt::AlignCenter),
             colour);
 }
 

@@ -28,7 +28,8 @@ void SliceView::fit() {
     render::Camera camera{.axes = render::slice_axes(axis_)};
     camera.frame(session_.bounds());
     const bool patient = session_.live().loaded && session_.live().loaded->phantom;
-    camera.span_mm *= patient ? render::DVec2{1.06, 1.16} : render::DVec2{1.4}; // room for marks
+    camera.span_mm *= patient ? render::DVec2{1.06, axis_ == 2 ? 1.4 : 1.14}
+                              : render::DVec2{1.4}; // room for marks
     set_camera(camera);
 }
 
@@ -87,6 +88,11 @@ void SliceView::draw_marks(const Ink& ink, const Finish& finish) {
     }
     if (display.ruler) {
         draw_ruler(ink);
+    }
+    if (axis_ == 2 && session_.frame().jobs.foremost() == nullptr && session_.scene() == Scene{} &&
+        !session_.reference()) {
+        ink.text("Drop a CT here, or add an object and a source.",
+                 ink.rect().center() - QPointF(0, 50), Qt::AlignCenter);
     }
     draw_letters(ink);
     draw_title(ink, axis_, !live ? session_.reference_name() : display.side_by_side ? "Live" : "");

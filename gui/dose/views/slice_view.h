@@ -18,11 +18,12 @@ public:
 
     render::Camera camera() const override;
     void fit() override;
+    QColor ground() const override { return Qt::black; }
     void discard_picture() override { drawn_.reset(); }
 
 protected:
     QImage picture(const render::Projection& projection, const Finish& finish) override;
-    QColor ground() const override { return Qt::black; }
+
     void draw_marks(const Ink& ink, const Finish& finish) override;
     void use_tool(const QPointF& start, const QPointF& last, const QPointF& now) override;
 

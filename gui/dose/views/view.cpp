@@ -188,7 +188,7 @@ void View::end_gesture() {
         grab_.reset();
         session_.set_dragging(false);
     }
-    update();
+    emit session_.changed(); // whatever waited for the button may go on
 }
 
 void View::mouseDoubleClickEvent(QMouseEvent* event) {

@@ -30,6 +30,7 @@ public:
     virtual render::Camera camera() const { return camera_; }
     void set_camera(const render::Camera& camera);
     virtual void fit() = 0;
+    virtual QColor ground() const = 0;
 
     void paint(QPainter& painter, const QSizeF& size, const Finish& finish);
     /// Of the scene whose dose was last painted.
@@ -44,7 +45,7 @@ signals:
 protected:
     /// The projection's size is in pixels. The image may be coarser.
     virtual QImage picture(const render::Projection& projection, const Finish& finish) = 0;
-    virtual QColor ground() const = 0;
+
     virtual void draw_marks(const Ink& ink, const Finish& finish) = 0;
     /// A left drag that began away from the handles. At the press, all three points are one.
     virtual void use_tool(const QPointF& start, const QPointF& last, const QPointF& now) = 0;

@@ -52,7 +52,7 @@ double VolumeView::eye_distance() const {
 
 void VolumeView::fit() {
     render::Camera camera{.axes = render::slice_axes(1), .distance_mm = eye_distance()};
-    camera.orbit(-32, -16);
+    camera.orbit(28, -16);
     camera.frame(session_.bounds());
     const bool patient = session_.live().loaded && session_.live().loaded->phantom;
     camera.span_mm *= patient ? 0.92 : 1.3; // a patient does not fill the corners of the box

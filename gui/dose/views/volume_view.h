@@ -13,11 +13,12 @@ public:
     explicit VolumeView(Session& session);
 
     void fit() override;
+    QColor ground() const override;
     void discard_picture() override { drawn_.reset(); }
 
 protected:
     QImage picture(const render::Projection& projection, const Finish& finish) override;
-    QColor ground() const override;
+
     void draw_marks(const Ink& ink, const Finish& finish) override;
     void use_tool(const QPointF& start, const QPointF& last, const QPointF& now) override;
 

@@ -1,0 +1,156 @@
+#include "compute/io/volume_file.h"
+#include "gui/dose/panels/display_form.h"
+#include "gui/dose/panels/side_panels.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/file_dialogs.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QTime>
+#include <QToolButton>
+
+namespace kerma::gui {
+namespace {
+
+enum Mode { show_live, show_both, show_difference, show_gamma };
+
+void pin(Session& session) {
+    if (const auto result = session.live().result) {
+        session.frame().jobs.run(
+            "Pinning",
+            [result](const Progress&) {
+                return std::make_shared<const HostDose>(to_host(*result));
+            },
+            [&session](const std::shared_ptr<const HostDose>& dose) {
+                session.set_reference(dose,
+                                      "Pinned at " + QTime::currentTime().toString("hh:mm:ss"));
+                session.change_display([&](Display& display) {
+                    display.locked_top = display.locked_top.value_or(dose->high);
+                });
+                session.frame().banner.say(Banner::Topic::notice,
+                                           "Pinned, and the colour scale is locked. Change the "
+                                           "scene, then see the Compare tab.");
+            });
+    }
+}
+
+void load(Session& session, QWidget* parent) {
+    const std::filesystem::path file =
+        ask_to_open(parent, "Load a Dose", QString("Doses (%1)").arg(volume_patterns));
+    if (file.empty()) {
+        return;
+    }
+    const auto read = [file](const Progress& progress) {
+        Warnings warnings;
+        Volume dose = read_volume(file, warnings, {}, progress);
+        if (dose.unit == "HU") {
+            throw InputError("{} is a CT, not a dose", file.string());
+        }
+        if (dose.unit.empty()) {
+            dose.unit = "Gy";
+            warnings.push_back(fmt::format("{} names no unit; it is taken to be in Gy.",
+                                           file.filename().string()));
+        }
+        return std::pair{std::make_shared<const HostDose>(to_host(std::move(dose))), warnings};
+    };
+    session.frame().jobs.run(
+        "Reading " + qt(file.filename()), read, [&session, file](const auto& loaded) {
+            session.set_reference(loaded.first, qt(file.filename()));
+            session.change_display([&session](Display& display) {
+                display.side_by_side = session.live().result != nullptr;
+            });
+            QStringList warnings;
+            std::ranges::transform(loaded.second, std::back_inserter(warnings), qt);
+            session.frame().banner.say(Banner::Topic::notice, warnings.join('\n'));
+        });
+}
+
+QString status_of(const Session& session) {
+    const Measurement& measured = session.measurement();
+    if (!session.reference()) {
+        return "Pin the present result, or load a dose, to compare the live one with.";
+    }
+    const QString name = "Reference: " + session.reference_name() + '.';
+    if (!measured.request.result) {
+        return name + " The scene has no source, so the views show the reference.";
+    }
+    if (measured.request.reference && !measured.comparable()) {
+        return name +
+               QString(" It is in %1, but the live dose is in %2: a source's strength makes the "
+                       "difference.")
+                   .arg(qt(session.reference()->whole->unit), qt(measured.dose->whole->unit));
+    }
+    return name;
+}
+
+} // namespace
+
+QWidget* make_compare_panel(Session& session) {
+    auto* form = new DisplayForm(session);
+    QScrollArea* panel = scrolling(form);
+    QAction* pin_action = add_command(
+        panel, {"&Pin", "pin", QKeySequence("Ctrl+P"), "Pin this result, to compare the next with"},
+        [&session] { pin(session); });
+    add_command(panel, {"&Load…", "open", {}, "Load an RTDOSE or another dose as the reference"},
+                [&session, panel] { load(session, panel); });
+    QAction* forget = add_command(
+        panel, {"&Forget", "remove", {}, "Forget the reference, and unlock the colour scale"},
+        [&session] {
+            session.set_reference(nullptr, {});
+            session.change_display([](Display& display) { display.locked_top.reset(); });
+        });
+    auto* buttons = new QWidget;
+    auto* row = new QHBoxLayout(buttons);
+    row->setContentsMargins({});
+    for (QAction* action : panel->actions()) {
+        row->addWidget(button_for(action, true));
+    }
+    row->addStretch();
+    form->add(buttons);
+    QLabel* status = hint();
+    form->add(status);
+
+    QWidget* mode = form->add_choice(
+        "Show", {"Live dose", "Side by side", "Difference", "Gamma index"},
+        [](const Display& display) {
+            return display.side_by_side                 ? show_both
+                   : display.layer == Layer::difference ? show_difference
+                   : display.layer == Layer::gamma      ? show_gamma
+                                                        : show_live;
+        },
+        [](Display& display, int index) {
+            display.side_by_side = index == show_both;
+            display.layer = index == show_difference ? Layer::difference
+                            : index == show_gamma    ? Layer::gamma
+                                                     : Layer::dose;
+        });
+    mode->setToolTip("Side by side, a double click turns to the next orientation");
+    form->add(heading("Gamma index"));
+    form->add_number(
+        "Dose (%)", [](Display& d) -> double& { return d.gamma.dose_percent; }, 0.1, 100);
+    form->add_number(
+        "Distance (mm)", [](Display& d) -> double& { return d.gamma.distance_mm; }, 0.1, 20);
+    form->add_number(
+        "Threshold (%)", [](Display& d) -> double& { return d.gamma.threshold_percent; }, 0, 100);
+    form->add(hint("Percentages are of the reference's maximum."));
+    QLabel* pass = heading({});
+    pass->setObjectName("pass rate");
+    form->add(pass);
+
+    form->follow([=, &session](const Display&) {
+        const Measurement& measured = session.measurement();
+        status->setText(status_of(session));
+        pin_action->setEnabled(measured.request.result != nullptr);
+        forget->setEnabled(session.reference() != nullptr);
+        mode->setEnabled(session.reference() != nullptr);
+        pass->setText(measured.gamma_pass_percent
+                          ? "Pass rate: " + QString::number(*measured.gamma_pass_percent, 'f', 1) +
+                                " %"
+                          : "");
+    });
+    return panel;
+}
+
+} // namespace kerma::gui

@@ -1,0 +1,111 @@
+#include "gui/dose/panels/display_form.h"
+#include "gui/dose/panels/side_panels.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/inputs.h"
+
+#include <QLabel>
+#include <QScrollArea>
+
+namespace kerma::gui {
+namespace {
+
+void add_ct_rows(DisplayForm& form) {
+    static const std::vector<GreyWindow> presets{Display{}.window, {350, 40}, {1400, -500},
+                                                 {1000, 400},      {100, 50}, {3000, 400}};
+    form.add(heading("CT"));
+    auto* choice = form.add_choice(
+        "Preset", {"General", "Abdomen", "Lung", "Bone", "Brain", "Wide"},
+        [](const Display& display) {
+            const auto found = std::ranges::find(presets, display.window);
+            return found == presets.end() ? -1 : static_cast<int>(found - presets.begin());
+        },
+        [](Display& display, int index) { display.window = presets.at(index); });
+    static_cast<QComboBox*>(choice)->setPlaceholderText("Custom");
+    form.add_number(
+        "Width (HU)", [](Display& display) -> double& { return display.window.width; }, 1, 20000);
+    form.add_number(
+        "Level (HU)", [](Display& display) -> double& { return display.window.level; }, -10000,
+        30000);
+}
+
+void add_scale_row(DisplayForm& form, const Session& session) {
+    auto* top = static_cast<QLineEdit*>(form.add_text(
+        "100 % is",
+        [](const Display& display) {
+            return display.locked_top ? number_text(*display.locked_top) : "";
+        },
+        [](Display& display, const QString& text) {
+            if (!text.isEmpty() && parse_number(text) < 1e-30) {
+                throw InputError("the top of the colour scale must be above 0");
+            }
+            display.locked_top = text.isEmpty() ? std::nullopt : std::optional{parse_number(text)};
+        }));
+    top->setToolTip("The top of the colour scale, in Gy or Gy/history. Left empty it follows the "
+                    "dose: the hottest 4 % of the integral dose lies above it");
+    form.follow([top, &session](const Display&) {
+        const auto& dose = session.measurement().dose;
+        top->setPlaceholderText(dose ? "auto; or type " + qt(dose->whole->unit) : "auto");
+    });
+}
+
+void add_dose_rows(DisplayForm& form, const Session& session) {
+    form.add(heading("Dose"));
+    form.add_choice(
+        "Layer", {"Dose", "Uncertainty"},
+        [](const Display& display) {
+            return display.layer <= Layer::uncertainty ? static_cast<int>(display.layer) : -1;
+        },
+        [](Display& display, int index) {
+            display.layer = static_cast<Layer>(index);
+            display.side_by_side = false;
+        });
+    form.add_choice("Colours", {"Rainbow", "Viridis", "Inferno"}, &Display::map)
+        ->setToolTip("Viridis and Inferno suit colour-blind readers and grey print");
+    form.add_slider("Opacity", &Display::opacity);
+    add_scale_row(form, session);
+    form.add_switches({{"Wash", &Display::wash, "Colour the dose"},
+                       {"Logarithmic", &Display::logarithmic, "Four decades, to show scatter"}});
+    form.add_switches(
+        {{"Isodose lines", &Display::isodose, "At the levels below"},
+         {"Dose in air", &Display::show_air, "It is noisy, so it is hidden at first"}});
+    form.add_text(
+        "Levels (%)", [](const Display& display) { return numbers_text(display.isodose_percent); },
+        [](Display& display, const QString& text) {
+            const std::vector<double> levels = parse_numbers(text);
+            if (levels.empty() || levels.size() > render::max_isodose_lines ||
+                std::ranges::min(levels) <= 0) {
+                throw InputError("give 1 to {} isodose levels, each above 0",
+                                 render::max_isodose_lines);
+            }
+            display.isodose_percent = levels;
+        });
+}
+
+} // namespace
+
+QWidget* make_display_panel(Session& session) {
+    auto* form = new DisplayForm(session);
+    add_ct_rows(*form);
+    add_dose_rows(*form, session);
+
+    form->add(heading("3-D"));
+    form->add_choice("Anatomy", {"Skin and bone", "Bone", "Skin", "X-ray", "None"},
+                     &Display::preset);
+    form->add_choice(
+            "Cut away", {"Nothing", "Sagittal", "Coronal", "Axial"},
+            [](const Display& display) { return display.clip_axis + 1; },
+            [](Display& display, int index) { display.clip_axis = index - 1; })
+        ->setToolTip("Removes what lies between you and that slice");
+    form->add_switches({{"Dose cloud", &Display::cloud, "The dose as a glow"},
+                        {"Slice planes", &Display::planes, "The three slices, in place"}});
+
+    form->add(heading("Marks"));
+    form->add_switches(
+        {{"Structures", &Display::outlines, "Their outlines in the slices"},
+         {"Photon tracks", &Display::tracks, "The run's first few dozen histories"}});
+    form->add_switches({{"Crosshair", &Display::crosshair, "Where the slices meet"},
+                        {"Ruler", &Display::ruler, "A scale bar in each slice"}});
+    return scrolling(form);
+}
+
+} // namespace kerma::gui

@@ -1,0 +1,98 @@
+#include "gui/dose/panels/measure_page.h"
+
+#include "compute/core/text.h"
+#include "compute/io/files.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/file_dialogs.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QSplitter>
+#include <QToolButton>
+
+namespace kerma::gui {
+
+MeasurePage::MeasurePage(Session& session) : session_(session), buttons_(new QVBoxLayout) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 4, 0);
+    row->setSpacing(4);
+    row->addLayout(buttons_);
+    buttons_->setContentsMargins(0, 4, 0, 4);
+    buttons_->addStretch();
+    const auto refresh_if_seen = [this] {
+        if (isVisible()) {
+            refresh();
+        }
+    };
+    connect(&session, &Session::measured, this, refresh_if_seen);
+    connect(&session, &Session::display_changed, this, refresh_if_seen);
+}
+
+void MeasurePage::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void MeasurePage::set_content(const QList<QWidget*>& parts) {
+    auto* splitter = new QSplitter;
+    splitter->setChildrenCollapsible(false);
+    for (QWidget* part : parts) {
+        splitter->addWidget(part);
+    }
+    splitter->setSizes({7000, 3000});
+    static_cast<QBoxLayout*>(layout())->insertWidget(0, splitter, 1);
+}
+
+void MeasurePage::add_control(QWidget* control) {
+    buttons_->insertWidget(buttons_->count() - 1, control);
+}
+
+void MeasurePage::add_export(const QString& name, const QString& label,
+                             const std::function<void()>& run) {
+    exports_ << add_command(this, {name + "…", "export", {}, "Export: " + name}, [this, run] {
+        refresh();
+        run();
+    });
+    add_control(button_for(add_command(this, {label, "export", {}, "Export: " + name}, run), true));
+}
+
+void MeasurePage::say_empty(const QString& name) const {
+    session_.frame().banner.say(Banner::Topic::notice, name + ": there is nothing to export yet.");
+}
+
+void MeasurePage::export_table(const QString& name, const ResultTable& table) {
+    if (table.empty()) {
+        say_empty(name);
+        return;
+    }
+    const std::string csv = table.csv();
+    const auto file = ask_to_save(this, "Export " + name, name.toLower(), {"CSV (*.csv)"});
+    if (!file.empty()) {
+        session_.frame().save(file, [file, csv] { write_text(file, csv); });
+    }
+}
+
+void MeasurePage::export_chart(const QString& name, const Chart& chart,
+                               const std::function<std::string()>& numbers) {
+    if (chart.series.empty()) {
+        say_empty(name);
+        return;
+    }
+    QStringList formats{"SVG (*.svg)", "PDF (*.pdf)"};
+    if (numbers) {
+        formats << "CSV (*.csv)";
+    }
+    const auto write =
+        [chart, numbers](const std::filesystem::path& file) { // the chart moves on meanwhile
+            if (numbers && same_word(file.extension().string(), ".csv")) {
+                write_text(file, numbers());
+            } else {
+                write_chart(chart, file);
+            }
+        };
+    if (const auto file = ask_to_save(this, "Export " + name, name.toLower(), formats);
+        !file.empty()) {
+        session_.frame().save(file, [write, file] { write(file); });
+    }
+}
+
+} // namespace kerma::gui

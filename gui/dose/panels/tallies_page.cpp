@@ -1,0 +1,111 @@
+#include "gui/dose/panels/measure_page.h"
+#include "gui/widgets/inputs.h"
+
+namespace kerma::gui {
+namespace {
+
+ResultRow::Cell cell_of(const Figure& figure) {
+    return {figure.value, figure.sigma};
+}
+
+class TalliesPage : public MeasurePage {
+public:
+    explicit TalliesPage(Session& session) : MeasurePage(session) {
+        table_->setObjectName("tallies");
+        set_content({table_, chart_});
+        subject_->setToolTip("The materials, or one of the scene's regions");
+        subject_->setMinimumContentsLength(9);
+        add_control(subject_);
+        add_export("Material or Region Table", "Table",
+                   [this] { export_table("Tallies", *table_); });
+        add_export("Region Chart", "Chart", [this] { export_chart("Region", chart_->chart()); });
+    }
+
+private:
+    void refresh() override {
+        const Measurement& measured = session_.measurement();
+        const DoseResult* result = measured.request.result.get();
+        QStringList subjects{"Materials"};
+        for (std::size_t i = 0; result != nullptr && i < result->regions.size(); ++i) {
+            subjects << qt(result->regions[i].name);
+        }
+        if (std::exchange(subjects_, subjects) != subjects) {
+            subject_->clear();
+            subject_->addItems(subjects);
+            subject_->setCurrentIndex(subjects.size() > 1 ? 1 : 0);
+        }
+        chart_->set_chart(
+            {.note = "Add a scoring region with bins to see its dose along its length."});
+        if (result == nullptr || !measured.dose) {
+            table_->set_rows({"Material"}, {});
+            return;
+        }
+        unit_ = ScaledUnit(measured.dose->high, result->unit());
+        if (const int index = subject_->currentIndex(); index > 0) {
+            show_region(*result, result->regions.at(index - 1));
+            return;
+        }
+        std::vector<ResultRow> rows;
+        rows.reserve(result->materials.size());
+        for (const MaterialDose& material : result->materials) {
+            rows.push_back(row_of(*result, qt(material.name), material.deposit));
+        }
+        table_->set_rows(headings("Material"), std::move(rows));
+    }
+
+    QStringList headings(const QString& first) const {
+        return {first, "Mass\n(g)", "Deposited\n(keV/history)", "Kerma\n(" + unit_.name + ')'};
+    }
+
+    Figure kerma(const DoseResult& result, const Figure& per_history) const {
+        return result.scaled(per_history) * unit_.factor;
+    }
+
+    ResultRow row_of(const DoseResult& result, const QString& name, const Deposit& deposit) const {
+        return {name,
+                {{deposit.mass_g},
+                 cell_of(deposit.kev),
+                 cell_of(kerma(result, deposit.gy_per_history()))}};
+    }
+
+    void show_region(const DoseResult& result, const RegionDose& region) {
+        QStringList titles = headings("Bin (mm)");
+        std::vector<ResultRow> rows;
+        Series steps{.colour = 0x3D8BEB};
+        for (const RegionBin& bin : region.bins) {
+            ResultRow& row = rows.emplace_back(row_of(
+                result, rounded(bin.from_mm, 4) + " to " + rounded(bin.to_mm, 4), bin.deposit));
+            const Figure dose = kerma(result, bin.deposit.gy_per_history());
+            steps.points << QPointF(bin.from_mm, dose.value) << QPointF(bin.to_mm, dose.value);
+            steps.sigma.resize(steps.points.size(), dose.sigma);
+            if (bin.fluence) {
+                row.cells.push_back(cell_of(kerma(result, bin.fluence->total.air_kerma_gy)));
+                row.cells.push_back(cell_of(kerma(result, bin.fluence->scatter.air_kerma_gy)));
+                row.cells.push_back(cell_of(kerma(result, bin.fluence->total.water_kerma_gy)));
+            }
+        }
+        if (!region.bins.empty() && region.bins[0].fluence) {
+            for (const char* name : {"Air kerma", "Its scatter", "Water kerma"}) {
+                titles << name + ("\n(" + unit_.name + ')');
+            }
+        }
+        table_->set_rows(titles, std::move(rows));
+        chart_->set_chart({{"Position in " + qt(region.name) + " (mm)"},
+                           {"Kerma (" + unit_.name + ')', session_.display().logarithmic},
+                           {steps}});
+    }
+
+    ResultTable* table_ = new ResultTable;
+    ChartView* chart_ = new ChartView;
+    ChoiceInput* subject_ = new ChoiceInput("subject", {}, [this](int) { refresh(); });
+    QStringList subjects_;
+    ScaledUnit unit_;
+};
+
+} // namespace
+
+MeasurePage* make_tallies_page(Session& session) {
+    return new TalliesPage(session);
+}
+
+} // namespace kerma::gui

@@ -1,0 +1,101 @@
+#include "gui/widgets/inputs.h"
+
+#include "compute/core/error.h"
+#include "compute/core/text.h"
+
+#include <QCompleter>
+#include <QKeyEvent>
+
+#include <cmath>
+
+namespace kerma::gui {
+
+TextInput::TextInput(const QString& name, Commit commit) : commit_(std::move(commit)) {
+    setObjectName(name);
+    setAccessibleName(name);
+    connect(this, &QLineEdit::editingFinished, this, [this] {
+        if (isModified()) {
+            setModified(false);
+            commit_(text().trimmed());
+        }
+    });
+}
+
+void TextInput::show_text(const QString& text) {
+    if (!isModified() && text != this->text()) {
+        setText(text);
+        setCursorPosition(0);
+    }
+}
+
+bool TextInput::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride && !isModified()) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) {
+            return false; // with nothing typed, they are the document's
+        }
+    }
+    return QLineEdit::event(event);
+}
+
+void TextInput::keyPressEvent(QKeyEvent* event) {
+    const int sign = event->key() == Qt::Key_Up ? 1 : event->key() == Qt::Key_Down ? -1 : 0;
+    const std::optional<double> number = to_number(text().toStdString());
+    if (sign != 0 && least_step_ && number) {
+        const double second_digit = std::pow(10, std::floor(std::log10(std::abs(*number))) - 1);
+        setModified(false);
+        commit_(number_text(*number + sign * std::max(second_digit, *least_step_)));
+    } else {
+        QLineEdit::keyPressEvent(event);
+    }
+}
+
+ChoiceInput::ChoiceInput(const QString& name, const QStringList& entries,
+                         const std::function<void(int)>& chosen) {
+    setObjectName(name);
+    setAccessibleName(name);
+    addItems(entries);
+    setFocusPolicy(Qt::StrongFocus);
+    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    setMinimumContentsLength(6);
+    connect(this, &QComboBox::activated, this, chosen);
+}
+
+void ChoiceInput::allow_typing() {
+    setEditable(true);
+    setInsertPolicy(NoInsert);
+    completer()->setFilterMode(Qt::MatchContains);
+    completer()->setCompletionMode(QCompleter::PopupCompletion);
+    lineEdit()->setObjectName(objectName());
+}
+
+void ChoiceInput::wheelEvent(QWheelEvent* event) {
+    event->ignore();
+}
+
+QString number_text(double number) {
+    return QString::number(number, 'g', 7).replace("e+0", "e").replace("e+", "e");
+}
+
+double parse_number(const QString& text) {
+    if (const auto number = to_number(text.trimmed().replace(u'−', '-').toStdString())) {
+        return *number;
+    }
+    throw InputError("'{}' is not a number; write one such as 12.5 or 1e7", text.toStdString());
+}
+
+std::vector<double> parse_numbers(const QString& text) {
+    std::vector<double> numbers;
+    for (const QString& word : QString(text).replace(',', ' ').split(' ', Qt::SkipEmptyParts)) {
+        numbers.push_back(parse_number(word));
+    }
+    return numbers;
+}
+
+QString numbers_text(const std::vector<double>& numbers) {
+    QStringList words;
+    std::ranges::transform(numbers, std::back_inserter(words), number_text);
+    return words.join(", ");
+}
+
+} // namespace kerma::gui

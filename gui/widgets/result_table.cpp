@@ -1,0 +1,110 @@
+#include "gui/widgets/result_table.h"
+
+#include "compute/io/csv.h"
+#include "gui/widgets/text.h"
+
+#include <QHeaderView>
+
+#include <algorithm>
+
+namespace kerma::gui {
+namespace {
+
+class NumberItem : public QTreeWidgetItem {
+public:
+    using QTreeWidgetItem::QTreeWidgetItem;
+
+    bool operator<(const QTreeWidgetItem& other) const override {
+        const int column = treeWidget()->sortColumn();
+        return column <= 0 ? text(0).compare(other.text(0), Qt::CaseInsensitive) < 0
+                           : data(column, Qt::UserRole).toDouble() <
+                                 other.data(column, Qt::UserRole).toDouble();
+    }
+};
+
+QString text_of(const ResultRow::Cell& cell) {
+    if (!cell.value) {
+        return "–";
+    }
+    return cell.sigma && *cell.value != 0 ? ScaledUnit().number(Figure{*cell.value, *cell.sigma})
+                                          : rounded(*cell.value);
+}
+
+} // namespace
+
+ResultTable::ResultTable() {
+    setRootIsDecorated(false);
+    setAlternatingRowColors(true);
+    setUniformRowHeights(true);
+    setMinimumWidth(260);
+    header()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    header()->setStretchLastSection(false);
+    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    header()->setSortIndicator(-1, Qt::AscendingOrder);
+    header()->setSectionsClickable(true);
+    connect(header(), &QHeaderView::sortIndicatorChanged, this, &QTreeWidget::sortItems);
+}
+
+void ResultTable::set_rows(const QStringList& headings, std::vector<ResultRow> rows) {
+    const QSignalBlocker quiet(this);
+    if (headings != headings_) {
+        headings_ = headings;
+        setHeaderLabels(headings);
+        headerItem()->setTextAlignment(0, Qt::AlignLeft | Qt::AlignVCenter);
+    }
+    if (!std::ranges::equal(rows, rows_, {}, &ResultRow::name, &ResultRow::name)) {
+        clear();
+        items_.resize(rows.size());
+        std::ranges::generate(items_, [this] { return new NumberItem(this); });
+    }
+    rows_ = std::move(rows);
+    // Otherwise the columns are measured again for every cell.
+    header()->setSectionResizeMode(QHeaderView::Interactive);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+        const ResultRow& row = rows_[i];
+        QTreeWidgetItem& item = *items_[i];
+        item.setText(0, row.name);
+        item.setData(0, Qt::DecorationRole,
+                     row.colour.isValid() ? QVariant(row.colour) : QVariant());
+        if (row.checked) {
+            item.setCheckState(0, *row.checked ? Qt::Checked : Qt::Unchecked);
+        }
+        for (int column = 1; const ResultRow::Cell& cell : row.cells) {
+            item.setText(column, text_of(cell));
+            item.setData(column, Qt::UserRole, cell.value.value_or(-1));
+            item.setTextAlignment(column++, Qt::AlignRight | Qt::AlignVCenter);
+        }
+    }
+    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+}
+
+std::string ResultTable::csv() const {
+    const auto has_sigma = [this](std::size_t column) {
+        return std::ranges::any_of(
+            rows_, [column](const ResultRow& row) { return row.cells[column].sigma.has_value(); });
+    };
+    std::vector<bool> sigmas;
+    CsvWriter csv;
+    csv.text(headings_.value(0).toStdString());
+    for (QString heading : headings_.mid(1)) {
+        csv.text(heading.replace('\n', ' ').toStdString());
+        sigmas.push_back(has_sigma(sigmas.size()));
+        if (sigmas.back()) {
+            csv.text("Sigma of " + heading.toStdString());
+        }
+    }
+    csv.end_row();
+    for (const ResultRow& row : rows_) {
+        csv.text(row.name.toStdString());
+        for (std::size_t column = 0; column < row.cells.size(); ++column) {
+            csv.number(row.cells[column].value);
+            if (sigmas[column]) {
+                csv.number(row.cells[column].sigma);
+            }
+        }
+        csv.end_row();
+    }
+    return csv.str();
+}
+
+} // namespace kerma::gui

@@ -1,0 +1,157 @@
+#include "tests/gui/window_test.h"
+
+#include "compute/io/volume_file.h"
+#include "gui/widgets/chart.h"
+#include "gui/widgets/result_table.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace kerma::gui::test {
+namespace {
+
+using kerma::test::file_text;
+
+struct Measuring : WindowTest {
+    Measuring() {
+        Scene tank = water_box();
+        tank.run = {.histories = 1e5, .estimator = Estimator::track};
+        tank.sources[0].air_kerma_mgy = 1;
+        load(tank);
+    }
+
+    void export_to(const QString& entry, const char* name) {
+        expect_file_dialog(folder / name);
+        choose({"Export", entry});
+        settle();
+    }
+
+    double pass_percent() {
+        settle();
+        return find<QLabel>("pass rate").text().section(' ', 2, 2).toDouble();
+    }
+};
+
+TEST_F(Measuring, ProfilesFollowTheirLineAndAreExported) {
+    View& axial = view("Axial");
+    const auto on_screen = [&axial](const DVec3& mm) {
+        return to_point(axial.projection().to_screen(mm)).toPoint();
+    };
+    keys("P");
+    drag(axial, on_screen({-60, -80, 0}), on_screen({60, -80, 0}));
+    settle();
+    const Series across = find<ChartView>("profile").chart().series.at(0);
+    const qsizetype middle = across.points.size() / 2;
+    EXPECT_NEAR(across.points.last().x(), 120, 3);
+    EXPECT_GT(across.points[middle].y(), 5 * across.points.first().y());
+    EXPECT_GT(across.sigma[middle], 0);
+
+    click(find<QToolButton>("Depth"));
+    const QPolygonF depth = find<ChartView>("profile").chart().series.at(0).points;
+    EXPECT_NEAR(depth.last().x(), 200, 3);
+    EXPECT_GT(depth[2].y(), 10 * depth.last().y()); // 20 cm of water, at 60 keV
+    shoot("profile");
+
+    export_to("Profile…", "depth.svg");
+    export_to("Profile…", "depth.pdf");
+    export_to("Profile…", "depth.csv");
+    EXPECT_NE(file_text(folder / "depth.svg").find("Distance along the line"), std::string::npos);
+    EXPECT_TRUE(file_text(folder / "depth.pdf").starts_with("%PDF"));
+    EXPECT_EQ(std::ranges::count(file_text(folder / "depth.csv"), '\n'), depth.size() + 1);
+}
+
+TEST_F(Measuring, APinnedResultIsComparedWithTheNext) {
+    open_tab("Compare");
+    keys("Ctrl+P");
+    settle();
+    pick("Show", "Gamma index");
+    EXPECT_EQ(pass_percent(), 100);
+
+    Scene halved = scene();
+    halved.sources[0].air_kerma_mgy = 0.5;
+    frame().document.edit("Halve", halved);
+    EXPECT_LT(pass_percent(), 50);
+    shoot("gamma");
+
+    pick("Show", "Difference");
+    settle();
+    const DVec3 entrance{1, -90, 1};
+    const double pinned = *session().reference()->whole->value_at(entrance);
+    EXPECT_NEAR(*session().measurement().layer->value_at(entrance), -pinned / 2, 1e-3 * pinned);
+    shoot("difference");
+
+    pick("Show", "Side by side");
+    settle();
+    const auto hue_at_entrance = [&](View& shown) {
+        const QPoint at = to_point(shown.projection().to_screen(entrance)).toPoint();
+        return (bare_picture(shown).pixelColor(at).hue() + 30) % 360; // from red up to blue
+    };
+    EXPECT_GT(hue_at_entrance(view("Axial")), hue_at_entrance(view("Reference")) + 40); // one scale
+    shoot("side by side");
+}
+
+TEST_F(Measuring, AnExportedRtdoseLoadsAsAReferenceThatPasses) {
+    export_to("Dose…", "dose.dcm");
+    open_tab("Compare");
+    expect_file_dialog(folder / "dose.dcm");
+    choose({"Compare", "Load…"});
+    settle();
+    pick("Show", "Gamma index");
+    EXPECT_EQ(pass_percent(), 100);
+}
+
+TEST_F(Measuring, TablesKeepNamesAsTextAndCarryTheirUncertainty) {
+    const Grid grid = Grid::centered({20, 20, 20}, DVec3{10}, DVec3{0});
+    Volume labels{grid, std::vector<float>(grid.voxel_count())};
+    labels.values[grid.offset({10, 1, 10})] = 1;
+    write_volume(labels, folder / "organs.nrrd");
+    folder.write("organs.csv", "label,name\n1,=<b>spot\n");
+    expect_file_dialog(folder / "organs.nrrd");
+    keys("Ctrl+L");
+    settle();
+
+    const QTreeWidgetItem* row = find<ResultTable>("organs").topLevelItem(0);
+    EXPECT_EQ(row->text(0), "=<b>spot");
+    EXPECT_EQ(row->text(1), "1");
+    EXPECT_TRUE(row->text(2).contains("±"));
+
+    export_to("Organ Table…", "table.csv");
+    const std::string csv = file_text(folder / "table.csv");
+    EXPECT_NE(csv.find("Sigma of Mean"), std::string::npos);
+    EXPECT_NE(csv.find("'=<b>spot"), std::string::npos);
+}
+
+TEST_F(Measuring, PicturesGoToTheClipboardAndToNumberedFrames) {
+    expect_dialog([this](QDialog& dialog) {
+        type("Width", "500", &dialog);
+        type("Height", "300", &dialog);
+        click(find<QPushButton>("Copy", &dialog));
+    });
+    keys("Ctrl+E");
+    EXPECT_EQ(QApplication::clipboard()->image().size(), QSize(500, 300));
+
+    for (const char* subject : {"Axial sweep", "3-D turntable"}) {
+        const render::Camera before = view(QString(subject).section(' ', 0, 0)).camera();
+        expect_dialog([&](QDialog& dialog) {
+            pick("Subject", subject, &dialog);
+            type("Width", "240", &dialog);
+            type("Height", "200", &dialog);
+            type("Frames", "3", &dialog);
+            click(find<QPushButton>("Save…", &dialog));
+        });
+        export_to("Turntable or Sweep Frames…", subject);
+        const auto frame = [&](int number) {
+            return QImage(qt(folder / subject) + QString("-000%1.png").arg(number));
+        };
+        EXPECT_EQ(frame(3).size(), QSize(240, 200));
+        EXPECT_NE(frame(1), frame(2));
+        EXPECT_TRUE(frame(4).isNull());
+        EXPECT_EQ(view(QString(subject).section(' ', 0, 0)).camera(), before);
+    }
+}
+
+} // namespace
+} // namespace kerma::gui::test
