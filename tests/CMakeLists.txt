@@ -32,3 +32,16 @@ endfunction()
 find_package(nlohmann_json REQUIRED)
 kerma_test(io_tests FOLDERS io analysis LINK kerma_io kerma_analysis nlohmann_json::nlohmann_json)
 kerma_test(engine_tests FOLDERS core model geometry photon physics LINK kerma_test_problems)
+kerma_test(study_tests FOLDERS study app LINK kerma_study nlohmann_json::nlohmann_json)
+target_compile_definitions(study_tests PRIVATE KERMA_CLI="$<TARGET_FILE:kerma-cli>")
+add_dependencies(study_tests kerma-cli)
+
+# A device-only function called from host code is an error that says so, with either compiler.
+set(misuse -DCALL_FROM_HOST -I${PROJECT_SOURCE_DIR} -c -o misuse.o
+           ${CMAKE_CURRENT_SOURCE_DIR}/compile_fail/device_only_call.cpp)
+add_test(NAME device_only_call_cxx COMMAND ${CMAKE_CXX_COMPILER} -O2 ${misuse})
+add_test(NAME device_only_call_cuda COMMAND ${CMAKE_CUDA_COMPILER} -x cu ${misuse})
+set_tests_properties(device_only_call_cxx PROPERTIES
+    PASS_REGULAR_EXPRESSION "error: .*runs on the GPU only")
+set_tests_properties(device_only_call_cuda PROPERTIES
+    PASS_REGULAR_EXPRESSION "error: calling a __device__ function.* from a __host__ function")

@@ -1,4 +1,4 @@
-// Calls that standard C++ lacks. No other file names the operating system.
+// Calls that standard C++ lacks.
 #pragma once
 
 #include <cstddef>

@@ -63,6 +63,16 @@ void require_file(const fs::path& file) {
     }
 }
 
+void provide_folder(const fs::path& folder) {
+    try {
+        fs::create_directories(folder);
+        require(access(folder.c_str(), W_OK) == 0);
+    } catch (const std::system_error& error) {
+        throw InputError("{}: cannot be used as a folder: {}", folder.string(),
+                         error.code().message());
+    }
+}
+
 std::string read_text(const fs::path& file) {
     require_file(file);
     const std::uintmax_t size = fs::file_size(file);

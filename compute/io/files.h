@@ -16,6 +16,9 @@ inline constexpr std::uintmax_t max_text_bytes = std::uintmax_t{64} << 20;
 /// Throws InputError, naming the cause, unless this is a file that can be read.
 void require_file(const std::filesystem::path& file);
 
+/// Makes a folder, and its parents, unless it exists. Throws InputError if it cannot be written to.
+void provide_folder(const std::filesystem::path& folder);
+
 /// The bytes of a file of at most `max_text_bytes`. Throws InputError.
 std::string read_text(const std::filesystem::path& file);
 

@@ -11,11 +11,12 @@
 namespace kerma {
 namespace {
 
-/// Letters, then digits: "ir192" from "Ir-192" and from "192Ir".
+/// Its letters, sorted, and then its digits: the same for "Tc-99m" and "99mTc".
 std::string spelling_aside(std::string_view name) {
     std::string plain = to_lower(name);
     std::erase_if(plain, [](char c) { return c == '-' || c == ' ' || c == '_'; });
-    std::ranges::stable_partition(plain, [](char c) { return c < '0' || c > '9'; });
+    std::ranges::sort(plain.begin(),
+                      std::ranges::stable_partition(plain, [](char c) { return c > '9'; }).begin());
     return plain;
 }
 

@@ -1,0 +1,165 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/terminal.h"
+#include "compute/analysis/rasterise.h"
+#include "compute/core/text.h"
+#include "compute/io/analysis_csv.h"
+#include "compute/io/files.h"
+#include "compute/io/structure_file.h"
+#include "compute/io/volume_file.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace kerma::cli {
+namespace {
+
+template <class Vector>
+Json triple(const Vector& v) {
+    return {v.x, v.y, v.z};
+}
+
+std::string triple_text(const DVec3& v) {
+    return fmt::format("{:g}, {:g}, {:g}", v.x, v.y, v.z);
+}
+
+DVec3 parse_probe(const std::string& text) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    DVec3 point{0};
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto number = parts.size() == 3 ? to_number(trim(parts[axis])) : std::nullopt;
+        if (!number) {
+            throw InputError("--probe={} is not a point; write three numbers in mm, such as "
+                             "--probe=-12.5,0,40",
+                             text);
+        }
+        point[axis] = *number;
+    }
+    return point;
+}
+
+void describe_volume(const Volume& volume, const std::vector<std::string>& probes, Report& report) {
+    const Grid& grid = volume.grid;
+    const auto [min, max] = std::ranges::minmax(volume.values);
+    const double mean = std::accumulate(volume.values.begin(), volume.values.end(), 0.0) /
+                        static_cast<double>(volume.values.size());
+    report.json = {{"kind", "volume"},
+                   {"size", triple(grid.size)},
+                   {"spacing_mm", triple(grid.spacing_mm)},
+                   {"origin_mm", triple(grid.origin_mm)},
+                   {"axes", {triple(grid.axes[0]), triple(grid.axes[1]), triple(grid.axes[2])}},
+                   {"unit", volume.unit},
+                   {"min", min},
+                   {"max", max},
+                   {"mean", mean},
+                   {"probes", Json::array()}};
+    std::vector<std::vector<std::string>> rows{
+        {"Voxels", triple_text(grid.size)},
+        {"Spacing", triple_text(grid.spacing_mm) + " mm"},
+        {"Origin", triple_text(grid.origin_mm) + " mm (LPS, the first voxel's centre)"},
+        {"Values", fmt::format("{:g} to {:g}, mean {:g} {}", min, max, mean, volume.unit)}};
+    for (int axis = 0; axis < 3 && grid.axes != DMat3{1}; ++axis) {
+        rows.push_back({fmt::format("Axis {}", axis + 1), triple_text(grid.axes[axis])});
+    }
+    for (const std::string& probe : probes) {
+        const std::optional<float> value = volume.value_at(parse_probe(probe));
+        report.json["probes"].push_back(value ? Json(*value) : Json());
+        rows.push_back({"At " + probe, value ? fmt::format("{:g}", *value) : "outside the volume"});
+    }
+    report.text = table_text(rows);
+}
+
+void describe_structures(const StructureSet& set, Report& report) {
+    report.json = {{"kind", "structures"}, {"structures", Json::object()}};
+    std::vector<std::vector<std::string>> rows{{"Structure", "Volume, cm³"}};
+    for (const Structure& structure : set.structures) {
+        report.json["structures"][structure.name] = {{"volume_cm3", structure.volume_cm3}};
+        rows.push_back({structure.name, fmt::format("{:.5g}", structure.volume_cm3)});
+    }
+    report.text = table_text(rows);
+}
+
+/// labels.csv, where it lies beside labels.nii.gz.
+std::filesystem::path names_beside(std::filesystem::path labels) {
+    if (same_word(labels.extension().string(), ".gz")) {
+        labels.replace_extension();
+    }
+    return std::filesystem::exists(labels.replace_extension(".csv")) ? labels : "";
+}
+
+Json or_null(const std::optional<double>& value) {
+    return value ? Json(*value) : Json();
+}
+
+} // namespace
+
+Report info(const FileArguments& arguments) {
+    Report report;
+    if (is_rtstruct(arguments.input)) {
+        describe_structures(read_structures(arguments.input, {}, report.warnings), report);
+    } else {
+        describe_volume(read_volume(arguments.input, report.warnings, arguments.series),
+                        arguments.probes, report);
+    }
+    return report;
+}
+
+Report convert(const FileArguments& arguments) {
+    Report report;
+    const Volume volume = read_volume(arguments.input, report.warnings, arguments.series);
+    write_volume(volume, arguments.output);
+    describe_volume(volume, {}, report);
+    report.json["file"] = arguments.output.string();
+    report.text += "Written to " + arguments.output.string() + '\n';
+    return report;
+}
+
+Report dvh(const FileArguments& arguments) {
+    Report report;
+    const Volume dose = read_volume(arguments.input, report.warnings);
+    const std::string unit = dose.unit.empty() ? "Gy" : dose.unit;
+    if (unit == "HU") {
+        throw InputError("{} is a CT; give the dose first, then the structures",
+                         arguments.input.string());
+    }
+    if (unit != "Gy") {
+        report.warnings.push_back(fmt::format("The dose is in {}, and so are the figures.", unit));
+    }
+    const bool find_names = arguments.names.empty() && !is_rtstruct(arguments.structures);
+    const StructureSet set = read_structures(
+        arguments.structures, find_names ? names_beside(arguments.structures) : arguments.names,
+        report.warnings);
+    const std::vector<Dvh> dvhs = make_dvhs(set, rasterise(set, dose.grid), dose.grid, dose.values);
+
+    report.json = {{"dose_unit", unit}, {"structures", Json::object()}};
+    std::vector<std::vector<std::string>> rows{
+        {"Structure", "Volume, cm³", "Mean, " + unit, "Min", "Max", "D95"}};
+    for (const Dvh& one : dvhs) {
+        const double d95 = one.dose_to_percent(95);
+        report.json["structures"][one.name] = {
+            {"volume_cm3", one.volume_cm3},
+            {"outside_cm3", one.outside_cm3},
+            {"mean_gy", one.mean},
+            {"min_gy", one.min},
+            {"max_gy", one.max},
+            {"d95_gy", d95},
+            {"d2cc_gy", or_null(one.dose_to_cm3(2))},
+            {"v20_percent", unit == "Gy" ? Json(one.percent_at_least(20)) : Json()}};
+        std::vector<std::string>& row = rows.emplace_back(std::vector{one.name});
+        for (const double number : {one.volume_cm3, one.mean, one.min, one.max, d95}) {
+            row.push_back(fmt::format("{:.5g}", number));
+        }
+        if (one.outside_cm3 > 0.01 * one.volume_cm3) {
+            report.warnings.push_back(
+                fmt::format("{:.0f} % of '{}' lies outside the dose grid, and is left out.",
+                            100 * one.outside_cm3 / one.volume_cm3, one.name));
+        }
+    }
+    report.text = table_text(rows);
+    if (!arguments.output.empty()) {
+        write_text(arguments.output, dvh_csv(dvhs, unit));
+    }
+    return report;
+}
+
+} // namespace kerma::cli

@@ -1,0 +1,69 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/terminal.h"
+#include "compute/core/threads.h"
+#include "compute/io/files.h"
+#include "compute/study/open_scene.h"
+
+namespace kerma::cli {
+namespace {
+
+Report list_examples() {
+    Report report{{{"examples", Json::array()}}};
+    std::vector<std::vector<std::string>> rows;
+    for (const Example& example : kerma::examples()) {
+        report.json["examples"].push_back({{"name", example.name}, {"summary", example.summary}});
+        rows.push_back({example.name, example.summary});
+    }
+    report.text = table_text(rows);
+    return report;
+}
+
+} // namespace
+
+Report examples(const std::string& name, const std::filesystem::path& folder) {
+    if (name.empty()) {
+        return list_examples();
+    }
+    const Example& example = find_example(name);
+    if (folder.empty()) {
+        return {{{"name", example.name}, {"scene", example.text}}, std::string(example.text)};
+    }
+    const std::filesystem::path file = folder / (example.name + ".toml");
+    if (std::filesystem::exists(file) && read_text(file) != example.text) {
+        throw InputError("{} exists and has been edited; move it away, or choose another folder",
+                         file.string());
+    }
+    provide_folder(folder);
+    write_text(file, example.text);
+    return {{{"name", example.name}, {"file", file.string()}},
+            "Written to " + file.string() + '\n'};
+}
+
+Report devices() {
+    const GpuSurvey& survey = survey_gpus();
+    const bool any = survey.first_usable().has_value();
+    Report report{{{"default", any ? "cuda" : "cpu"},
+                   {"cpu", {{"threads", thread_count()}}},
+                   {"cuda", Json::array()},
+                   {"why_no_cuda", any ? Json() : Json(survey.why_none())}}};
+    std::vector<std::vector<std::string>> rows{{"cpu", describe(Device{})}};
+    for (const Gpu& gpu : survey.gpus) {
+        const std::optional<std::string> fault = why_unusable(gpu);
+        const std::string capability =
+            fmt::format("{}.{}", gpu.capability / 10, gpu.capability % 10);
+        report.json["cuda"].push_back({{"name", gpu.name},
+                                       {"compute_capability", capability},
+                                       {"memory_gib", gpu.memory_gib},
+                                       {"usable", !fault}});
+        rows.push_back({"cuda", fault.value_or(fmt::format("{}, compute capability {}, {:.0f} GiB",
+                                                           gpu.name, capability, gpu.memory_gib))});
+    }
+    if (survey.gpus.empty()) {
+        rows.push_back({"cuda", "none: " + survey.why_none()});
+    }
+    report.text = table_text(rows);
+    return report;
+}
+
+} // namespace kerma::cli

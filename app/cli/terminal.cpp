@@ -1,0 +1,62 @@
+#include "app/cli/terminal.h"
+
+#include "compute/core/platform.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace kerma::cli {
+namespace {
+
+constexpr const char* clear_line = "\r\x1b[K";
+
+/// In letters, not bytes.
+std::size_t width_of(const std::string& cell) {
+    return std::ranges::count_if(cell, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+} // namespace
+
+std::string table_text(const std::vector<std::vector<std::string>>& rows) {
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t i = 0; i + 1 < row.size(); ++i) {
+            widths[i] = std::max(widths[i], width_of(row[i]));
+        }
+    }
+    std::string text;
+    for (const auto& row : rows) {
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            std::string cell = row[i];
+            // A name from a file must not steer the terminal.
+            std::ranges::replace_if(cell, [](char byte) { return byte >= 0 && byte < ' '; }, ' ');
+            text +=
+                cell + std::string(i + 1 < row.size() ? widths[i] - width_of(cell) + 2 : 0, ' ');
+        }
+        text += '\n';
+    }
+    return text;
+}
+
+ProgressBar::~ProgressBar() {
+    if (drawn_ && stderr_is_terminal()) {
+        std::fputs(clear_line, stderr);
+    }
+}
+
+void ProgressBar::show(double fraction, const std::string& detail) {
+    constexpr std::size_t length = 24;
+    const bool in_place = stderr_is_terminal();
+    if (since_drawn_.seconds() < (in_place ? 0.1 : 5)) {
+        return;
+    }
+    const std::string done(static_cast<std::size_t>(fraction * length), '#');
+    fmt::print(stderr, "{}[{:-<{}}] {:3.0f} %  {}{}", in_place ? clear_line : "", done, length,
+               100 * fraction, detail, in_place ? "" : "\n");
+    since_drawn_ = {};
+    drawn_ = true;
+}
+
+} // namespace kerma::cli

@@ -1,0 +1,137 @@
+#include "app/cli/commands.h"
+#include "app/device_options.h"
+#include "compute/core/version.h"
+
+namespace {
+
+using namespace kerma;
+
+/// The command line, and the command that it asks for.
+class Commands {
+public:
+    explicit Commands(CLI::App& parser) : parser_(parser) {
+        parser.set_version_flag("--version", std::string(version()));
+        parser.require_subcommand(0, 1);
+        declare_run();
+        declare_files();
+        declare_lists();
+    }
+
+    int execute() const {
+        if (!chosen_) {
+            std::fputs(parser_.help().c_str(), stderr);
+            return exit_bad_input;
+        }
+        cli::Report report = chosen_();
+        for (const std::string& warning : report.warnings) {
+            fmt::print(stderr, "kerma-cli: warning: {}\n", warning);
+        }
+        report.json["warnings"] = report.warnings;
+        fmt::print("{}", as_json_ ? json_text(report.json) : report.text);
+        return report.exit_status;
+    }
+
+private:
+    CLI::App& add(const std::string& name, const std::string& purpose,
+                  const std::function<cli::Report()>& command) {
+        CLI::App& sub = *parser_.add_subcommand(name, purpose);
+        sub.add_flag("--json", as_json_, "Print one JSON object");
+        sub.callback([this, command] { chosen_ = command; });
+        return sub;
+    }
+
+    void declare_run() {
+        CLI::App& run = add("run", "Run a scene and save its results", [this] {
+            if (!histories_.empty()) {
+                run_.settings.push_back("run.histories=" + histories_);
+            }
+            if (!seed_.empty()) {
+                run_.settings.push_back("run.seed=" + seed_);
+            }
+            return cli::run(run_, device_.apply());
+        });
+        run.add_option("SCENE", run_.scene, "A scene file, or example:NAME")->required();
+        run.add_option("-o,--output", run_.folder, "The folder for the results")
+            ->type_name("DIR")
+            ->required();
+        run.add_option("--histories", histories_, "Sets run.histories")->type_name("N");
+        run.add_option("--seed", seed_, "Sets run.seed")->type_name("N");
+        // A callback per use, since CLI11 would split a value such as [1,2,3] for a vector.
+        run.add_option_function<std::string>(
+               "--set", [this](const std::string& setting) { run_.settings.push_back(setting); },
+               "Changes a key: source.tube.energy_kev=80")
+            ->type_name("KEY=VALUE")
+            ->trigger_on_parse();
+        device_.declare(run);
+    }
+
+    void declare_files() {
+        const char* const series_help = "The UID of one series in a DICOM folder";
+        CLI::App& info = add("info", "Describe a volume or a structure set",
+                             [this] { return cli::info(files_); });
+        info.add_option("FILE", files_.input, "A file, or a DICOM folder")->required();
+        info.add_option("--probe", files_.probes, "Also give the value at a point, in mm")
+            ->type_name("X,Y,Z")
+            ->allow_extra_args(false);
+        info.add_option("--series", files_.series, series_help);
+
+        CLI::App& convert = add("convert", "Write a volume in another format",
+                                [this] { return cli::convert(files_); });
+        convert.add_option("IN", files_.input, "A file, or a DICOM folder")->required();
+        convert
+            .add_option("OUT", files_.output, ".nrrd, .nii, .nii.gz, .mha, .mhd or .dcm (RTDOSE)")
+            ->required();
+        convert.add_option("--series", files_.series, series_help);
+
+        CLI::App& dvh = add("dvh", "Dose-volume figures of structures", [this] {
+            device_.limit_threads();
+            return cli::dvh(files_);
+        });
+        dvh.add_option("DOSE", files_.input, "An RTDOSE or another volume")->required();
+        dvh.add_option("STRUCTURES", files_.structures, "An RTSTRUCT or a label volume")
+            ->required();
+        dvh.add_option("--names", files_.names, "A CSV table of each label's name");
+        dvh.add_option("-o,--output", files_.output, "Save the histograms")->type_name("OUT.csv");
+        device_.declare(dvh);
+    }
+
+    void declare_lists() {
+        CLI::App& examples = add("examples", "List the examples, or write one out to edit",
+                                 [this] { return cli::examples(example_, run_.folder); });
+        CLI::Option* name = examples.add_option("NAME", example_, "One of the list");
+        examples.add_option("-o,--output", run_.folder, "The folder to write it to")
+            ->type_name("DIR")
+            ->needs(name);
+        add("devices", "List the CPU and the GPUs", cli::devices);
+    }
+
+    CLI::App& parser_;
+    std::function<cli::Report()> chosen_;
+    bool as_json_ = false;
+    DeviceOptions device_;
+    cli::RunArguments run_;
+    cli::FileArguments files_;
+    std::string histories_, seed_, example_;
+};
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    CLI::App parser("Kerma without its window: Monte Carlo photon dose.", "kerma-cli");
+    Commands commands(parser);
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return parser.exit(error) == 0 ? 0 : exit_bad_input;
+    }
+    return commands.execute();
+} catch (const Cancelled&) {
+    std::fputs("kerma-cli: interrupted before there was a result\n", stderr);
+    return cli::exit_interrupted;
+} catch (const std::bad_alloc&) {
+    std::fputs("kerma-cli: there is not enough memory; use a coarser grid\n", stderr);
+    return 1;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "kerma-cli: %s\n", error.what());
+    return dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : 1;
+}

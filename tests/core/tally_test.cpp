@@ -1,0 +1,68 @@
+#include "tests/core/tally_kernels.h"
+#include "tests/support/devices.h"
+
+namespace kerma::test {
+namespace {
+
+void score_blocks(Device device, Tally& tally, std::uint64_t histories, float low, float high) {
+    for (std::uint64_t first = 0; first < histories; first = block_end(first)) {
+        const std::uint64_t count = std::min(block_end(first), histories) - first;
+        score_uniformly(device, tally, first, count, low, high);
+        tally.close_block(count);
+    }
+}
+
+KERMA_DEVICE_SUITE(Tallies);
+
+TEST_P(Tallies, EveryHistoryIsScoredOnce) {
+    Tally tally(device(), 1);
+    tally.reset(4);
+    score_blocks(device(), tally, 1'000'003, 1, 1);
+    EXPECT_NEAR(tally.figures()[0].value, 1, 1e-12);
+}
+
+TEST_P(Tallies, SigmaIsThatOfTheScoresDistribution) {
+    constexpr double bins = 400;
+    constexpr double histories = 2e6;
+    Tally tally(device(), 400);
+    tally.reset(1);
+    score_blocks(device(), tally, 2'000'000, 0, 1);
+    double mean_variance = 0;
+    for (const Figure& figure : tally.figures()) {
+        mean_variance += figure.sigma * figure.sigma / bins;
+    }
+    const double expected = (1 / (3 * bins) - 1 / (4 * bins * bins)) / histories;
+    EXPECT_NEAR(mean_variance / expected, 1, 4 * std::sqrt(2 / (30 * bins))); // over 30 blocks
+}
+
+TEST_P(Tallies, ScoresFarBelowTheQuantumAreNotLost) {
+    constexpr float millimetre_of_air_kev = 2e-4F;
+    Tally tally(device(), 1);
+    tally.reset(20000); // a quantum of 4.8 eV
+    score_blocks(device(), tally, 1'000'000, millimetre_of_air_kev, millimetre_of_air_kev);
+    EXPECT_NEAR(tally.figures()[0].value / millimetre_of_air_kev, 1,
+                4 / std::sqrt(1e6 * 0.2 / 4.8));
+}
+
+TEST(Tally, HoldsATrillionOfTheLargestScore) {
+    Tally tally(Device{}, 1);
+    tally.reset(20000);
+    EXPECT_LT(1e12 * 20000 * tally.writer().quanta_per_unit, 0x1p64);
+}
+
+TEST(Blocks, AreManyForAShortRunAndFewForALongOne) {
+    const auto blocks = [](std::uint64_t histories) {
+        int count = 0;
+        for (std::uint64_t at = 0; at < histories; at = block_end(at)) {
+            EXPECT_EQ(block_end(block_end(at) - 1), block_end(at));
+            ++count;
+        }
+        return count;
+    };
+    EXPECT_GE(blocks(1000), 3);
+    EXPECT_GE(blocks(100'000), 16);
+    EXPECT_LE(blocks(1'000'000'000'000), 120);
+}
+
+} // namespace
+} // namespace kerma::test

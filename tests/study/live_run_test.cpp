@@ -1,0 +1,91 @@
+#include "compute/study/dose_study.h"
+#include "compute/study/live_run.h"
+#include "compute/study/open_scene.h"
+#include "tests/support/devices.h"
+
+#include <semaphore>
+
+namespace kerma::test {
+namespace {
+
+class Watched {
+public:
+    explicit Watched(Device device) : live(device, [this] { updates_.release(); }) {}
+
+    LiveUpdate until(std::uint64_t revision, LiveState state) {
+        while (updates_.try_acquire_for(std::chrono::minutes(1))) {
+            if (LiveUpdate update = live.latest();
+                update.revision == revision && update.state == state) {
+                return update;
+            }
+        }
+        throw std::runtime_error("the live run never reached that state: " + live.latest().error);
+    }
+
+private:
+    std::counting_semaphore<> updates_{0};
+
+public:
+    LiveRun live;
+};
+
+Scene tank(double histories) {
+    Scene scene = open_scene("example:water-tank");
+    scene.run.histories = histories;
+    scene.grid.voxel_mm = {10};
+    return scene;
+}
+
+std::vector<float> dose_of(const Scene& scene, Device device) {
+    return run_dose_study(scene, device, {}, [](const RunStatus&) { return true; })
+        .result.dose.to_host();
+}
+
+KERMA_DEVICE_SUITE(Live);
+
+TEST_P(Live, TheNewestSceneWinsAndGivesTheCommandLinesBytes) {
+    Watched watched(device());
+    Scene scene = tank(1e12);
+    watched.until(watched.live.submit(scene), LiveState::running);
+    std::uint64_t revision = 0;
+    scene.run.histories = 5e4;
+    for (int step = 0; step < 50; ++step) {
+        scene.sources[0].position_mm.x = step;
+        revision = watched.live.submit(scene);
+    }
+    const LiveUpdate update = watched.until(revision, LiveState::finished);
+    EXPECT_EQ(update.result_revision, revision);
+    EXPECT_EQ(update.result->dose.to_host(), dose_of(scene, device()));
+    EXPECT_FALSE(update.tracks->empty());
+}
+
+TEST_P(Live, ABadSceneKeepsTheLastResultAndTheNextOneRuns) {
+    Watched watched(device());
+    Scene scene = tank(1e4);
+    const LiveUpdate good = watched.until(watched.live.submit(scene), LiveState::finished);
+    scene.phantom.ct = "no such file.nrrd";
+    const LiveUpdate bad = watched.until(watched.live.submit(scene), LiveState::failed);
+    EXPECT_NE(bad.error.find("no such file.nrrd"), std::string::npos);
+    EXPECT_EQ(bad.result, good.result);
+    EXPECT_EQ(bad.loaded, good.loaded);
+    EXPECT_TRUE(watched.until(watched.live.submit(tank(2e4)), LiveState::finished).error.empty());
+}
+
+TEST_P(Live, PausesResumesAndEndsWithWhatItHas) {
+    Watched watched(device());
+    watched.live.set_paused(true);
+    const std::uint64_t revision = watched.live.submit(tank(1e12));
+    const LiveUpdate paused = watched.until(revision, LiveState::paused);
+    EXPECT_GT(paused.result->peak, 0);
+    watched.live.set_paused(false);
+    watched.until(revision, LiveState::running);
+    watched.live.cancel();
+    const LiveUpdate ended = watched.until(revision, LiveState::finished);
+    EXPECT_FALSE(ended.status.complete);
+    EXPECT_GT(ended.status.histories, paused.status.histories);
+    EXPECT_EQ(ended.result->dose.to_host(),
+              dose_of(tank(static_cast<double>(ended.status.histories)), device()));
+}
+
+} // namespace
+} // namespace kerma::test
