@@ -34,13 +34,15 @@ void dress(vtkProperty& look, float hu) {
     look.SetSpecularPower(30);
 }
 
-void aim(vtkCamera& eye, const Projection& projection) {
+void aim(vtkCamera& eye, const Projection& projection, const DVec2& rows) {
     const Camera& camera = projection.camera;
     const double half_height = projection.size.y * projection.mm_per_unit() / 2;
     const double distance = camera.distance_mm > 0 ? camera.distance_mm : 100 * half_height;
     eye.SetParallelProjection(camera.distance_mm == 0);
-    eye.SetParallelScale(half_height);
-    eye.SetViewAngle(2 * std::atan2(half_height, distance) / radians_per_degree);
+    const double band = rows.y - rows.x;
+    eye.SetWindowCenter(0, (rows.x + rows.y - 1) / band);
+    eye.SetParallelScale(half_height * band);
+    eye.SetViewAngle(2 * std::atan2(half_height * band, distance) / radians_per_degree);
     eye.SetFocalPoint(glm::value_ptr(camera.focus_mm));
     eye.SetPosition(glm::value_ptr(camera.focus_mm + camera.axes[2] * distance));
     eye.SetViewUp(glm::value_ptr(camera.axes[1]));
@@ -146,8 +148,8 @@ Pixels Canvas::draw(const VolumeRequest& request, const DVec2& rows) {
     stage_->context.make_current();
     stage_->layer->prepare(stage_->window, request, rows);
     stage_->place_solids(request.layers.solids, request.cross_mm, clip_normal(request));
-    aim(*stage_->renderer->GetActiveCamera(), request.projection);
-    return stage_->shoot(request.projection.size);
+    aim(*stage_->renderer->GetActiveCamera(), request.projection, rows);
+    return stage_->shoot(glm::round(request.projection.size * DVec2{1, rows.y - rows.x}));
 }
 
 const std::string& Canvas::renderer_name() const {

@@ -30,7 +30,7 @@ public:
     ~Canvas();
 
     Pixels draw(const SliceRequest& request);
-    /// Draws the volume only in the band `rows`, given as shares of the height from the bottom.
+    /// Draws only the band `rows` of the picture, given as shares of the height from the bottom.
     Pixels draw(const VolumeRequest& request, const DVec2& rows = {0, 1});
 
     /// OpenGL's name for what draws.

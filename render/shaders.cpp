@@ -1,5 +1,7 @@
 #include "render/shaders.h"
 
+#include <fmt/format.h>
+
 namespace kerma::render {
 namespace {
 
@@ -8,6 +10,7 @@ constexpr const char* common = R"(//VTK::System::Dec
 in vec2 texCoord;
 
 uniform vec3 focus, across, upward; // the view's middle and its two sides, mm
+uniform vec2 rows;                  // the band of the view that is drawn
 uniform sampler3D ct, wash;
 uniform mat4 to_ct, to_wash;        // from mm to texture coordinates
 uniform vec2 grey_window;           // lowest value, width
@@ -18,7 +21,7 @@ uniform float gain, decades, opacity, air_below;
 const float air = -1000.0;
 
 vec3 point_in_view() {
-    return focus + across * (texCoord.x - 0.5) + upward * (texCoord.y - 0.5);
+    return focus + across * (texCoord.x - 0.5) + upward * (mix(rows.x, rows.y, texCoord.y) - 0.5);
 }
 
 bool in_cube(vec3 at) {
@@ -100,18 +103,20 @@ void main() {
     bool in_ct = in_cube((to_ct * vec4(p, 1.0)).xyz);
     float shown = in_ct && hu < air_below ? 0.0 : 1.0;
     vec4 pixel = in_ct ? vec4(grey(hu), 1.0) : vec4(0.0);
+#if WITH_SOLIDS
     for (int solid = 0; solid < solid_count; ++solid) {
         if (in_solid(solid, p)) {
             pixel = vec4(grey(solid_part(solid, 3).w), 1.0);
             shown = 1.0;
         }
     }
+#endif
     float share = share_at(p);
     pixel = mix(pixel, vec4(colour_of(share), 1.0), cover(share) * shown);
-    if (line_count > 0) {
-        vec4 ink = isodose_lines(p) * shown;
-        pixel = pixel * (1.0 - ink.a) + ink;
-    }
+#if WITH_LINES
+    vec4 ink = isodose_lines(p) * shown;
+    pixel = pixel * (1.0 - ink.a) + ink;
+#endif
     gl_FragData[0] = pixel;
 }
 )";
@@ -121,7 +126,6 @@ uniform vec3 backward, box_low, box_high, cross_point, planes, clip_normal;
 uniform float eye_mm, step_mm, voxel_mm, cloud_per_mm, haze_per_mm;
 uniform vec2 levels;       // the CT numbers of skin and of bone
 uniform vec4 skin, bone;   // colour and opacity
-uniform vec2 rows;         // the band of the picture to draw
 
 const float far = 1e20;
 vec4 pixel = vec4(0.0);
@@ -144,7 +148,8 @@ void add_surface(vec3 p, vec3 ray, vec4 look, float tint) {
     vec3 colour = mix(look.rgb, colour_of(share), tint * smoothstep(0.02, 0.3, strength(share)));
     colour *= 0.2 + 0.55 * max(dot(normal, light), 0.0) + 0.3 * facing;
     // A thin shell is more opaque where it is seen edge on.
-    add(min(colour + 0.16 * gloss, 1.0), 1.0 - pow(1.0 - look.a, 1.0 / max(facing * facing, 0.12)));
+    float alpha = 1.0 - pow(max(1.0 - look.a, 1e-6), 1.0 / max(facing * facing, 0.12));
+    add(min(colour + 0.16 * gloss, 1.0), alpha);
 }
 
 void add_slice(vec3 p) {
@@ -168,9 +173,6 @@ void main() {
     vec3 exits = max((box_low - start) / ray, (box_high - start) / ray);
     float t = max(entries.x, max(entries.y, entries.z));
     float end = min(exits.x, min(exits.y, exits.z));
-    if (t >= end || texCoord.y < rows.x || texCoord.y > rows.y) {
-        discard;
-    }
 
     float hu = air;
     if (dot(clip_normal, clip_normal) > 0.0) {
@@ -183,7 +185,8 @@ void main() {
             add_slice(start + ray * t);
         }
     }
-    vec3 plane_distances = mix(vec3(far), (cross_point - start) / ray, greaterThan(planes, vec3(0.0)));
+    vec3 plane_distances =
+        mix(vec3(far), (cross_point - start) / ray, greaterThan(planes, vec3(0.0)));
     float plane = next_after(t, plane_distances);
 
     // The inner loop only gathers glow; the costly shading waits until it meets something.
@@ -199,7 +202,8 @@ void main() {
             float share = share_at(p);
             float glow = strength(share);
             add(colour_of(share), min(cloud_per_mm * step_mm * glow * sqrt(glow), 1.0));
-            add(vec3(0.9, 0.94, 1.0), min(haze_per_mm * step_mm * max(hu + 300.0 + 4.0 * max(hu - 100.0, 0.0), 0.0), 1.0));
+            float matter = max(hu + 300.0, 0.0) + 4.0 * max(hu - 100.0, 0.0); // bone counts more
+            add(vec3(0.9, 0.94, 1.0), min(haze_per_mm * step_mm * matter, 1.0));
         }
         if (any(crossed)) {
             float level = crossed.y ? levels.y : levels.x;
@@ -217,8 +221,9 @@ void main() {
 
 } // namespace
 
-std::string slice_shader() {
-    return std::string(common) + slice;
+std::string slice_shader(bool with_solids, bool with_lines) {
+    return fmt::format("{}#define WITH_SOLIDS {:d}\n#define WITH_LINES {:d}\n{}", common,
+                       with_solids, with_lines, slice);
 }
 
 std::string volume_shader() {

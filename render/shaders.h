@@ -6,7 +6,8 @@
 
 namespace kerma::render {
 
-std::string slice_shader();
+/// Software OpenGL pays for branches that it does not take, so what is not needed is left out.
+std::string slice_shader(bool with_solids, bool with_lines);
 std::string volume_shader();
 
 } // namespace kerma::render

@@ -99,16 +99,6 @@ void set(vtkShaderProgram& program, const char* name, vtkTextureObject* texture)
     program.SetUniformi(name, texture->GetTextureUnit());
 }
 
-void compile(std::unique_ptr<vtkOpenGLQuadHelper>& quad, vtkOpenGLRenderWindow* window,
-             std::string (*source)()) {
-    if (!quad) {
-        quad = std::make_unique<vtkOpenGLQuadHelper>(window, nullptr, source().c_str(), "");
-    }
-    if (quad->Program == nullptr || !quad->Program->GetCompiled()) {
-        throw std::runtime_error("the graphics driver could not compile Kerma's shaders");
-    }
-}
-
 } // namespace
 
 vtkStandardNewMacro(VoxelLayer);
@@ -130,6 +120,17 @@ void VoxelLayer::allow_interop(bool allow) {
     washes_.clear();
 }
 
+void VoxelLayer::use_shader(vtkOpenGLRenderWindow* window, const std::string& source) {
+    auto& quad = quads_[source];
+    if (!quad) {
+        quad = std::make_unique<vtkOpenGLQuadHelper>(window, nullptr, source.c_str(), "");
+    }
+    if (quad->Program == nullptr || !quad->Program->GetCompiled()) {
+        throw std::runtime_error("the graphics driver could not compile Kerma's shaders");
+    }
+    quad_ = quad.get();
+}
+
 void VoxelLayer::load(vtkOpenGLRenderWindow* window, const Layers& layers) {
     ct_.load(window, layers.ct, false);
     VoxelTexture& wash = washes_[layers.wash.slot];
@@ -149,20 +150,22 @@ void VoxelLayer::load(vtkOpenGLRenderWindow* window, const Layers& layers) {
 }
 
 void VoxelLayer::prepare(vtkOpenGLRenderWindow* window, const SliceRequest& request) {
-    compile(slice_quad_, window, slice_shader);
+
     load(window, request.layers);
     std::vector<Vec4> rows = solid_rows(request);
     solid_count_ = static_cast<int>(rows.size()) / parts_per_solid;
+    use_shader(window, slice_shader(solid_count_ > 0, !request.layers.wash.lines.empty()));
     rows.resize(rows.size() + parts_per_solid); // a texture cannot be empty
     solids_->SetContext(window);
     solids_->SetInternalFormat(GL_RGBA32F);
     solids_->Create2DFromRaw(parts_per_solid, solid_count_ + 1, 4, VTK_FLOAT, rows.data());
     request_ = &request;
+    rows_ = {0, 1};
 }
 
 void VoxelLayer::prepare(vtkOpenGLRenderWindow* window, const VolumeRequest& request,
                          const DVec2& rows) {
-    compile(volume_quad_, window, volume_shader);
+    use_shader(window, volume_shader());
     load(window, request.layers);
     request_ = &request;
     rows_ = rows;
@@ -174,6 +177,8 @@ void VoxelLayer::bind(vtkShaderProgram& program, const Projection& projection,
     set(program, "focus", projection.camera.focus_mm);
     set(program, "across", projection.camera.axes[0] * size_mm.x);
     set(program, "upward", projection.camera.axes[1] * size_mm.y);
+
+    set(program, "rows", glm::vec2(rows_));
 
     set(program, "ct", ct_.texture());
     set(program, "to_ct", to_texture(layers.ct));
@@ -225,7 +230,7 @@ void VoxelLayer::set_uniforms(vtkShaderProgram& program, const VolumeRequest& re
     set(program, "step_mm", voxel_mm * request.step_voxels);
     set(program, "backward", request.projection.camera.axes[2]);
     set(program, "eye_mm", request.projection.camera.distance_mm);
-    set(program, "rows", glm::vec2(rows_));
+
     set(program, "cross_point", request.cross_mm);
     set(program, "planes", DVec3{request.planes ? 1.0 : 0.0});
     set(program, "clip_normal", clip_normal(request));
@@ -249,13 +254,11 @@ int VoxelLayer::RenderOpaqueGeometry(vtkViewport* viewport) {
     state->vtkglDisable(GL_DEPTH_TEST);
     state->vtkglDisable(GL_BLEND);
 
-    const bool slice = std::holds_alternative<const SliceRequest*>(request_);
-    vtkOpenGLQuadHelper& quad = slice ? *slice_quad_ : *volume_quad_;
-    window->GetShaderCache()->ReadyShaderProgram(quad.Program);
+    window->GetShaderCache()->ReadyShaderProgram(quad_->Program);
     std::visit(
         [&](const auto* request) {
-            set_uniforms(*quad.Program, *request);
-            quad.Render();
+            set_uniforms(*quad_->Program, *request);
+            quad_->Render();
             washes_[request->layers.wash.slot].texture()->Deactivate();
         },
         request_);

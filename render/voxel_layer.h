@@ -34,6 +34,7 @@ protected:
     ~VoxelLayer() override;
 
 private:
+    void use_shader(vtkOpenGLRenderWindow* window, const std::string& source);
     void load(vtkOpenGLRenderWindow* window, const Layers& layers);
     void bind(vtkShaderProgram& program, const Projection& projection, const Layers& layers);
     void set_uniforms(vtkShaderProgram& program, const SliceRequest& request);
@@ -41,7 +42,8 @@ private:
 
     std::variant<const SliceRequest*, const VolumeRequest*> request_;
     DVec2 rows_{0, 1};
-    std::unique_ptr<vtkOpenGLQuadHelper> slice_quad_, volume_quad_;
+    std::map<std::string, std::unique_ptr<vtkOpenGLQuadHelper>> quads_; ///< by their shader
+    vtkOpenGLQuadHelper* quad_ = nullptr;
     VoxelTexture ct_;
     std::map<int, VoxelTexture> washes_;
     vtkNew<vtkTextureObject> colours_, solids_;

@@ -124,8 +124,7 @@ void MainWindow::add_window_menu() {
 }
 
 void MainWindow::add_workspaces(QToolBar* tools) {
-    auto* tabs = new QTabBar;
-    tabs->setAutoHide(true);
+    auto* tabs = new QTabBar(this);
     tabs->setDrawBase(false);
     for (const auto& [place, kind] : workspace_kinds()) {
         Workspace* page = kind.make(frame_);
@@ -138,7 +137,9 @@ void MainWindow::add_workspaces(QToolBar* tools) {
             menuBar()->addMenu(menu);
         }
     }
-    menuBar()->setCornerWidget(tabs);
+    if (tabs->count() > 1) {
+        menuBar()->setCornerWidget(tabs);
+    }
     tabs->setVisible(tabs->count() > 1);
     connect(tabs, &QTabBar::currentChanged, this, &MainWindow::show_workspace);
     show_workspace(0);

@@ -121,7 +121,7 @@ void SceneFiles::fill_recent(QMenu* menu) {
 }
 
 void SceneFiles::open(const QStringList& names) {
-    read(names, {});
+    read(names.size() > 2 ? QStringList{QFileInfo(names.first()).path()} : names, {});
 }
 
 void SceneFiles::read(const QStringList& names, const std::string& series) {
@@ -150,18 +150,14 @@ void SceneFiles::read(const QStringList& names, const std::string& series) {
     };
     reading_.request_stop();
     frame_.banner.say(Banner::Topic::error, {});
-    reading_ = frame_.jobs.run(
-        "Opening " + QFileInfo(names.value(0)).fileName(), work,
-        [this, names](Opened opened) { adopt(std::move(opened), names); },
-        [this] { emit open_failed(); });
+    reading_ = frame_.jobs.run("Opening " + QFileInfo(names.value(0)).fileName(), work,
+                               [this, names](Opened opened) { adopt(std::move(opened), names); });
 }
 
 void SceneFiles::adopt(Opened opened, const QStringList& names) {
     if (!opened.choices.empty()) {
         if (const auto series = ask_for_series(window_, opened.choices)) {
             read(names, *series);
-        } else {
-            emit open_failed();
         }
         return;
     }

@@ -6,7 +6,6 @@ namespace kerma::gui {
 
 /// The File menu's work: opening, saving, and asking before unsaved edits are lost.
 class SceneFiles : public QObject {
-    Q_OBJECT
 
 public:
     SceneFiles(const Frame& frame, QWidget* window);
@@ -14,7 +13,7 @@ public:
     void add_to(QMenu* menu);
 
     /// Opens a scene, `example:NAME`, or a CT as a file or a DICOM folder. An RTSTRUCT, or a volume
-    /// after the first name, gives the structures.
+    /// after the first name, gives the structures. Many files stand for their DICOM folder.
     void open(const QStringList& names);
 
     /// Runs `go_on` once the document holds nothing unsaved, or the user lets it go.
@@ -22,9 +21,6 @@ public:
 
     /// Opening from a dialog, and saving.
     QList<QAction*> tools() const { return tools_; }
-
-signals:
-    void open_failed();
 
 private:
     struct Opened;

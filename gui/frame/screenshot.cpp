@@ -35,8 +35,10 @@ QImage screenshot_of(const QStringList& names, Device device, QSize size, Warnin
     });
     watch.start(50);
     window.files().open(names);
-    while (failure.isEmpty() && !window.settled()) {
-        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    for (int pass = 0; pass < 2; ++pass) { // a result may open a panel, which has more to measure
+        do {
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        } while (failure.isEmpty() && !window.settled());
     }
 
     QImage picture;

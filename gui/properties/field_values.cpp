@@ -1,12 +1,13 @@
 #include "gui/properties/field_values.h"
 
 #include "compute/core/error.h"
-#include "compute/model/material.h"
+#include "compute/core/text.h"
 #include "gui/widgets/inputs.h"
 #include "gui/widgets/text.h"
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace kerma::gui {
 namespace {
@@ -52,6 +53,27 @@ void rekey(Map& map, int row, const typename Map::key_type& key) {
     auto node = map.extract(entry);
     node.key() = key;
     map.insert(std::move(node));
+}
+
+void rename_in(const Fields& table, TextRole role, const std::string& from, const std::string& to) {
+    const auto rename = [&](std::string& name) { name = same_word(name, from) ? to : name; };
+    for (const Field& field : table) {
+        if (const auto* group = std::get_if<Group>(&field.value);
+            group != nullptr && field.is_set()) {
+            rename_in(group->fields(), role, from, to);
+        } else if (const auto* list = std::get_if<List>(&field.value)) {
+            for (std::size_t row = 0; row < list->size(); ++row) {
+                rename_in(list->fields(row), role, from, to);
+            }
+        } else if (field.role == role) {
+            std::visit(Overloaded{[&](std::string* name) { rename(*name); },
+                                  [&](Labels* labels) {
+                                      std::ranges::for_each(*labels | std::views::values, rename);
+                                  },
+                                  [](const auto&) {}},
+                       field.value);
+        }
+    }
 }
 
 } // namespace
@@ -225,6 +247,19 @@ void remove_row(const Field& field, int row) {
     std::visit(Overloaded{[&](Fractions* map) { erase(map); }, [&](Labels* map) { erase(map); },
                           [row](const List& list) { list.erase(row); }, [](const auto&) {}},
                field.value);
+}
+
+void follow_renaming(const Scene& before, Scene& after) {
+    const auto follow = [&after](const auto& old_rows, const auto& rows, TextRole role) {
+        for (std::size_t i = 0; i < rows.size() && rows.size() == old_rows.size(); ++i) {
+            if (rows[i].name != old_rows[i].name && !rows[i].name.empty() &&
+                !old_rows[i].name.empty()) {
+                rename_in(fields(after), role, old_rows[i].name, rows[i].name);
+            }
+        }
+    };
+    follow(before.materials, after.materials, TextRole::material);
+    follow(before.sources, after.sources, TextRole::source);
 }
 
 void check_value(const Field& field) {

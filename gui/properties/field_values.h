@@ -1,7 +1,7 @@
 // A field's value as numbers or as text, whatever its kind. Setters throw InputError.
 #pragma once
 
-#include "compute/model/field.h"
+#include "compute/model/scene_fields.h"
 
 #include <QStringList>
 
@@ -37,6 +37,9 @@ void set_cell(const Field& field, int row, int column, const QString& text);
 /// A list's new row is a copy of its last.
 void add_row(const Field& field);
 void remove_row(const Field& field, int row);
+
+/// Makes all that named a material or a source which has just been renamed follow it.
+void follow_renaming(const Scene& before, Scene& after);
 
 /// Throws InputError where the value breaks the field's limits.
 void check_value(const Field& field);

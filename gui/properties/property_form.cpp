@@ -365,6 +365,7 @@ void PropertyForm::edit(const Place& place, const std::function<void(const Field
         change(field);
         check_value(field);
         complete(place.table(scene), field);
+        follow_renaming(frame_.document.scene(), scene);
         if (field.is_set()) {
             pending_.erase(field.one_of);
         }

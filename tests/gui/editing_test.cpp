@@ -106,6 +106,13 @@ TEST_F(Editing, AMaterialFromTheNistListShowsItsAttenuation) {
     shoot("material");
 }
 
+TEST_F(Editing, ADetectorFollowsItsSourceToANewName) {
+    choose({"Scene", "Add", "Detector"});
+    select_row("tube");
+    type("name", "anode");
+    EXPECT_EQ(scene().detectors.at(0).source, "anode");
+}
+
 TEST_F(Editing, HandlesMoveSizeAndTurnAnObject) {
     choose({"Scene", "Add", "Box"});
     type("center_mm 0", "50");

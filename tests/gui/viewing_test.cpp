@@ -144,6 +144,31 @@ TEST_F(Viewing, EveryDisplaySwitchChangesThePicture) {
     EXPECT_TRUE(changes("3-D", [&] { drag(view("3-D"), {30, 60}, {70, 60}); }));
 }
 
+TEST_F(Viewing, TheThreeDimensionalViewEndsUpAtFullQuality) {
+    load(water_box());
+    View& volume = view("3-D");
+    const auto same = [](const QImage& a, const QImage& b) { // bands may round an edge otherwise
+        int unlike = 0;
+        for (int y = 0; y < a.height(); ++y) {
+            for (int x = 0; x < a.width(); ++x) {
+                unlike += std::abs(qGray(a.pixel(x, y)) - qGray(b.pixel(x, y))) > 2 ? 1 : 0;
+            }
+        }
+        return unlike < 50;
+    };
+    const QImage fine = bare_picture(volume);
+    ASSERT_GT(coloured_pixels(fine).second, 100);
+    volume.discard_picture();
+    QImage shown = fine;
+    wait_until(
+        [&] {
+            QPainter painter(&shown);
+            volume.paint(painter, volume.size(), {.overlays = false});
+            return same(shown, fine);
+        },
+        "the fine picture");
+}
+
 TEST_F(Viewing, AMagnifiedPictureIsTheSamePictureWithLargerText) {
     load(water_box());
     const auto difference = [](const QImage& small, const QImage& large) {

@@ -14,10 +14,8 @@ QImage make_figure(const QList<View*>& views, const ColourBar& bar, const Figure
                       std::floor(page.height() / rows * scale) / scale);
 
     QImage image(options.size, QImage::Format_ARGB32_Premultiplied);
-    if (image.isNull()) {
-        throw InputError("there is not enough memory for a picture of that size");
-    }
-    const QPalette palette = bar.palette();
+
+    const QPalette& palette = bar.palette();
     const QColor ground = views.size() == 1 ? views[0]->ground() : palette.color(QPalette::Base);
     image.fill(options.transparent ? QColor(Qt::transparent) : ground);
     QPainter painter(&image);

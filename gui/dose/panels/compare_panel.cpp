@@ -72,7 +72,7 @@ QString status_of(const Session& session) {
     if (!session.reference()) {
         return "Pin the present result, or load a dose, to compare the live one with.";
     }
-    const QString name = "Reference: " + session.reference_name() + '.';
+    QString name = "Reference: " + session.reference_name() + '.';
     if (!measured.request.result) {
         return name + " The scene has no source, so the views show the reference.";
     }

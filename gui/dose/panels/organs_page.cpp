@@ -38,6 +38,13 @@ public:
         add_export("Organ Table", "Table", [this] { export_table("Organ Table", *table_); });
         add_export("DVH", "DVH", [this] { export_dvh(); });
         connect(table_, &QTreeWidget::itemSelectionChanged, this, &OrgansPage::refresh_chart);
+        connect(table_, &QTreeWidget::itemDoubleClicked, this, [this](const QTreeWidgetItem* item) {
+            const auto found =
+                std::ranges::find(structures(), item->text(0).toStdString(), &Structure::name);
+            if (found != structures().end() && !found->slabs.empty()) {
+                session_.set_crosshair(found->bounds().center());
+            }
+        });
         connect(table_, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem* item) {
             session_.change_display([item](Display& display) {
                 const std::string name = item->text(0).toStdString();

@@ -13,9 +13,9 @@ std::vector<double> tick_values(const Legend& legend, double count) {
         return round_ticks(legend.scale.kind == render::ColourScale::Kind::symmetric ? -top : 0,
                            top, count);
     }
-    std::vector<double> ticks;
-    for (int below = 0; below < render::ColourScale::decades; ++below) {
-        ticks.push_back(std::pow(10, std::floor(std::log10(top)) - below));
+    std::vector<double> ticks(static_cast<std::size_t>(render::ColourScale::decades));
+    for (int below = 0; double& tick : ticks) {
+        tick = std::pow(10, std::floor(std::log10(top)) - below++);
     }
     return ticks;
 }

@@ -110,6 +110,7 @@ void VolumeView::draw_coarse(const render::VolumeRequest& request) {
     render::DVec2& size = coarse.projection.size;
     size = glm::round(size * std::min(std::sqrt(pixels / (size.x * size.y)), 1.0));
     coarse.step_voxels = 2.5;
+    drawn_.reset(); // so that no sweep follows a failure
     image_ = to_image(session_.frame().graphics.canvas().draw(coarse));
     drawn_ = request;
     drawn_revision_ = session_.live().result_revision;
@@ -136,7 +137,8 @@ void VolumeView::draw_band() {
     const QImage band = to_image(session_.frame().graphics.canvas().draw(
         request, render::DVec2{from, to} / static_cast<double>(size.y)));
     for (int row = size.y - to; row < size.y - from; ++row) {
-        std::copy_n(band.constScanLine(row), band.bytesPerLine(), sweep_->image.scanLine(row));
+        std::copy_n(band.constScanLine(row - (size.y - to)), band.bytesPerLine(),
+                    sweep_->image.scanLine(row));
     }
     sweep_->rows_done = to;
     if (to < size.y) {
