@@ -47,4 +47,3 @@ add_subdirectory(app)
 
 enable_testing()
 add_subdirectory(tests)
-add_subdirectory(tests/gui)

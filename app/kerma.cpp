@@ -1,4 +1,4 @@
-#include "compute/core/threads.h"
+#include "app/device_options.h"
 #include "compute/core/version.h"
 #include "gui/frame/screenshot.h"
 #include "gui/widgets/text.h"
@@ -12,15 +12,13 @@ namespace {
 
 using namespace kerma;
 
-constexpr int bad_input = 2;
 const QString first_scene = "example:thorax";
 
 struct Options {
     std::vector<std::string> files;
     std::string screenshot;
     std::vector<int> size{1600, 900};
-    DeviceRequest device = DeviceRequest::automatic;
-    int threads = 0;
+    DeviceOptions device;
 };
 
 void declare(CLI::App& parser, Options& options) {
@@ -38,25 +36,11 @@ void declare(CLI::App& parser, Options& options) {
         ->allow_extra_args(false)
         ->check(CLI::Range(200, 8192))
         ->needs(screenshot);
-    parser.add_option("--device", options.device, "Where to compute")
-        ->option_text("auto|cpu|cuda")
-        ->transform(CLI::CheckedTransformer(
-            std::map<std::string, DeviceRequest>{{"auto", DeviceRequest::automatic},
-                                                 {"cpu", DeviceRequest::cpu},
-                                                 {"cuda", DeviceRequest::cuda}}));
-    parser.add_option("--threads", options.threads, "CPU threads; by default all")
-        ->check(CLI::Range(1, 4096));
+    options.device.declare(parser);
 }
 
-int run(const Options& options, char** argv) {
-    std::optional<ThreadLimit> limit;
-    if (options.threads > 0) {
-        limit.emplace(options.threads);
-    }
-    const Device device = choose_device(options.device);
-    if (options.device == DeviceRequest::automatic && !device.is_cuda()) {
-        fmt::print(stderr, "kerma: computing on the CPU: {}\n", survey_gpus().why_none());
-    }
+int run(Options& options, char** argv) {
+    const Device device = options.device.apply();
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) { // or Qt would abort
         throw std::runtime_error(
@@ -98,10 +82,10 @@ int main(int argc, char** argv) try {
     try {
         parser.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-        return parser.exit(error) == 0 ? 0 : bad_input;
+        return parser.exit(error) == 0 ? 0 : exit_bad_input;
     }
     return run(options, argv);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "kerma: %s\n", error.what());
-    return dynamic_cast<const InputError*>(&error) != nullptr ? bad_input : 1;
+    return dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : 1;
 }

@@ -6,7 +6,7 @@
 namespace kerma::render {
 
 std::vector<std::uint8_t> film_greys(const std::vector<float>& exposure) {
-    std::vector<std::uint8_t> greys(exposure.size());
+    std::vector<std::uint8_t> greys(exposure.size(), 255);
     std::vector<float> lit = exposure;
     std::erase_if(lit, [](float value) { return !(value > 0); });
     if (lit.empty()) {
@@ -20,7 +20,7 @@ std::vector<std::uint8_t> film_greys(const std::vector<float>& exposure) {
     const float most = quantile(99);
     const float range = std::max(std::log(most / quantile(2)), 0.5F);
     std::ranges::transform(exposure, greys.begin(), [=](float value) {
-        const float share = value > 0 ? 0.1F + 0.9F * std::log(most / value) / range : 0;
+        const float share = value > 0 ? 0.1F + 0.9F * std::log(most / value) / range : 1;
         return static_cast<std::uint8_t>(255 * std::clamp(share, 0.0F, 1.0F));
     });
     return greys;

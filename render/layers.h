@@ -6,7 +6,7 @@
 #include "compute/model/shape.h"
 #include "compute/model/volume.h"
 #include "render/camera.h"
-#include "render/colour_map.h"
+#include "render/colour_scale.h"
 
 #include <memory>
 

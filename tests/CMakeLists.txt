@@ -45,3 +45,5 @@ set_tests_properties(device_only_call_cxx PROPERTIES
     PASS_REGULAR_EXPRESSION "error: .*runs on the GPU only")
 set_tests_properties(device_only_call_cuda PROPERTIES
     PASS_REGULAR_EXPRESSION "error: calling a __device__ function.* from a __host__ function")
+
+add_subdirectory(gui)

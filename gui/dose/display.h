@@ -19,7 +19,7 @@ struct Display {
     GreyWindow window{900, 100};
 
     Layer layer = Layer::dose;
-    render::ColourMap map = render::ColourMap::rainbow;
+    ColourMap map = ColourMap::rainbow;
     bool wash = true;
     double opacity = 0.6;
     bool logarithmic = false;

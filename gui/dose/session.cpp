@@ -107,6 +107,9 @@ void Session::follow_phantom(const LoadedScene& loaded) {
     if (!loaded.phantom && loaded.scene.objects.empty() && loaded.scene.world.has_shape) {
         bounds_ = loaded.scene.world.shape.bounds();
     }
+    if (!loaded.phantom && loaded.scene.grid.size_mm) { // the part that the user cares about
+        bounds_ = loaded.grid.bounds();
+    }
     if (!opened && phantom_grid(&loaded) == phantom_grid(loaded_.get())) {
         return;
     }
@@ -196,13 +199,13 @@ Legend Session::legend() const {
     const std::string& unit = now.dose->whole->unit;
     switch (now.layer && !display_.side_by_side ? now.request.layer : Layer::dose) {
     case Layer::uncertainty:
-        return {{render::ColourMap::inferno, linear, now.layer_top}, "Standard error", {1, "%"}};
+        return {{ColourMap::inferno, linear, now.layer_top}, "Standard error", {1, "%"}};
     case Layer::difference:
-        return {{render::ColourMap::diverging, symmetric, now.layer_top},
+        return {{ColourMap::diverging, symmetric, now.layer_top},
                 "Dose less reference",
                 {now.layer_top, unit}};
     case Layer::gamma:
-        return {{render::ColourMap::diverging, linear, now.layer_top}, "Gamma index", {}};
+        return {{ColourMap::diverging, linear, now.layer_top}, "Gamma index", {}};
     default:
         const double top = display_.locked_top.value_or(top_);
         return {

@@ -50,6 +50,8 @@ std::optional<std::string> ask_for_series(QWidget* parent, const std::vector<Ser
     dialog.setLabelText("This folder holds several series. Which one is the CT to open?");
     dialog.setOption(QInputDialog::UseListViewForComboBoxItems);
     dialog.setComboBoxItems(choices);
+    const auto ct = std::ranges::find(all, "CT", &SeriesSummary::modality);
+    dialog.setTextValue(choices.value(ct - all.begin(), choices.first()));
     if (dialog.exec() != QDialog::Accepted) {
         return std::nullopt;
     }

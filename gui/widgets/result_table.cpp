@@ -39,7 +39,7 @@ ResultTable::ResultTable() {
     setMinimumWidth(260);
     header()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     header()->setStretchLastSection(false);
-    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+
     header()->setSortIndicator(-1, Qt::AscendingOrder);
     header()->setSectionsClickable(true);
     connect(header(), &QHeaderView::sortIndicatorChanged, this, &QTreeWidget::sortItems);
@@ -49,6 +49,7 @@ void ResultTable::set_rows(const QStringList& headings, std::vector<ResultRow> r
     const QSignalBlocker quiet(this);
     if (headings != headings_) {
         headings_ = headings;
+        widest_ = 0;
         setHeaderLabels(headings);
         headerItem()->setTextAlignment(0, Qt::AlignLeft | Qt::AlignVCenter);
     }
@@ -58,8 +59,7 @@ void ResultTable::set_rows(const QStringList& headings, std::vector<ResultRow> r
         std::ranges::generate(items_, [this] { return new NumberItem(this); });
     }
     rows_ = std::move(rows);
-    // Otherwise the columns are measured again for every cell.
-    header()->setSectionResizeMode(QHeaderView::Interactive);
+
     for (std::size_t i = 0; i < rows_.size(); ++i) {
         const ResultRow& row = rows_[i];
         QTreeWidgetItem& item = *items_[i];
@@ -75,7 +75,10 @@ void ResultTable::set_rows(const QStringList& headings, std::vector<ResultRow> r
             item.setTextAlignment(column++, Qt::AlignRight | Qt::AlignVCenter);
         }
     }
-    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    header()->resizeSections(QHeaderView::ResizeToContents);
+    // What it does not need goes to its neighbour. It only grows, or the two would jitter.
+    widest_ = std::max(widest_, header()->length() + 16);
+    setMaximumWidth(std::max(widest_, minimumWidth()));
 }
 
 std::string ResultTable::csv() const {

@@ -34,6 +34,7 @@ public:
 
 private:
     QStringList headings_;
+    int widest_ = 0;
     std::vector<ResultRow> rows_;
     std::vector<QTreeWidgetItem*> items_;
 };

@@ -49,10 +49,33 @@ private:
     QString name_;
 };
 
-/// Fusion, with check boxes that can be seen on a dark ground.
+/// Fusion, with check boxes and arrows that can be seen on a dark ground.
 class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("fusion") {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* data) const override {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons
+                   ? 0
+                   : QProxyStyle::styleHint(hint, option, widget, data);
+    }
+
+    QIcon standardIcon(StandardPixmap which, const QStyleOption* option,
+                       const QWidget* widget) const override {
+        switch (which) {
+        case SP_ArrowBack:
+            return icon("back");
+        case SP_ArrowForward:
+            return icon("forward");
+        case SP_FileDialogToParent:
+            return icon("up");
+        case SP_FileDialogNewFolder:
+            return icon("add");
+        default:
+            return QProxyStyle::standardIcon(which, option, widget);
+        }
+    }
 
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {

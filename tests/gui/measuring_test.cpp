@@ -124,6 +124,24 @@ TEST_F(Measuring, TablesKeepNamesAsTextAndCarryTheirUncertainty) {
     EXPECT_NE(csv.find("'=<b>spot"), std::string::npos);
 }
 
+TEST_F(Measuring, ARegionShowsItsDoseAndItsSpectrum) {
+    Scene scored = scene();
+    scored.regions.push_back(
+        {{"depth"}, {.rotate_deg = {-90, 0, 0}, .size_mm = {30, 30, 200}}, 4, true, 7});
+    frame().document.edit("Score", scored);
+    settle();
+    const Chart& chart = find<ChartView>("region").chart();
+    EXPECT_GT(chart.series.at(0).points.first().y(), 5 * chart.series.at(0).points.last().y());
+    auto& table = find<ResultTable>("tallies");
+    click(*table.viewport(), table.visualItemRect(table.topLevelItem(1)).center());
+    const QPolygonF primary = chart.series.at(0).points;
+    EXPECT_NEAR(primary.last().x(), 60, 0.5);
+    EXPECT_GT(primary.last().y(), 0);
+    EXPECT_EQ(primary[primary.size() - 3].y(), 0); // only scattered photons are below 60 keV
+    EXPECT_GT(chart.series.at(1).points[primary.size() - 3].y(), 0);
+    shoot("region spectrum");
+}
+
 TEST_F(Measuring, PicturesGoToTheClipboardAndToNumberedFrames) {
     expect_dialog([this](QDialog& dialog) {
         type("Width", "500", &dialog);

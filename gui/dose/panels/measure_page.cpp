@@ -38,7 +38,7 @@ void MeasurePage::set_content(const QList<QWidget*>& parts) {
     for (QWidget* part : parts) {
         splitter->addWidget(part);
     }
-    splitter->setSizes({7000, 3000});
+    splitter->setSizes({8000, 2000});
     static_cast<QBoxLayout*>(layout())->insertWidget(0, splitter, 1);
 }
 

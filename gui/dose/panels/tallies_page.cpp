@@ -8,14 +8,40 @@ ResultRow::Cell cell_of(const Figure& figure) {
     return {figure.value, figure.sigma};
 }
 
+QString name_of(const RegionBin& bin) {
+    return rounded(bin.from_mm, 4) + " to " + rounded(bin.to_mm, 4);
+}
+
+Chart fluence_chart(const DoseResult& result, const RegionDose& region, const RegionBin& bin) {
+    const double step = region.spectrum_step_kev;
+    const auto steps = [&](const Fluence& fluence, Series series) {
+        for (double low = 0; const Figure& per_history : fluence.spectrum_per_mm2) {
+            const Figure density = result.scaled(per_history) * (1 / step);
+            series.points << QPointF(low, density.value) << QPointF(low + step, density.value);
+            series.sigma.resize(series.points.size(), density.sigma);
+            low += step;
+        }
+        return series;
+    };
+    return {{"Energy (keV), at " + name_of(bin) + " mm"},
+            {result.photons ? "Fluence (/mm² keV)" : "Fluence (/mm² keV hist.)", true},
+            {steps(bin.fluence->primary, {"Primary", 0x3D8BEB}),
+             steps(bin.fluence->scatter,
+                   {.name = "Scatter", .colour = 0xE2A336, .style = Qt::DashLine})}};
+}
+
 class TalliesPage : public MeasurePage {
 public:
     explicit TalliesPage(Session& session) : MeasurePage(session) {
         table_->setObjectName("tallies");
+        chart_->setObjectName("region");
         set_content({table_, chart_});
         subject_->setToolTip("The materials, or one of the scene's regions");
         subject_->setMinimumContentsLength(9);
         add_control(subject_);
+        table_->setSelectionMode(
+            QAbstractItemView::ExtendedSelection); // so that Ctrl+click lets go
+        connect(table_, &QTreeWidget::itemSelectionChanged, this, [this] { refresh(); });
         add_export("Material or Region Table", "Table",
                    [this] { export_table("Tallies", *table_); });
         add_export("Region Chart", "Chart", [this] { export_chart("Region", chart_->chart()); });
@@ -73,8 +99,7 @@ private:
         std::vector<ResultRow> rows;
         Series steps{.colour = 0x3D8BEB};
         for (const RegionBin& bin : region.bins) {
-            ResultRow& row = rows.emplace_back(row_of(
-                result, rounded(bin.from_mm, 4) + " to " + rounded(bin.to_mm, 4), bin.deposit));
+            ResultRow& row = rows.emplace_back(row_of(result, name_of(bin), bin.deposit));
             const Figure dose = kerma(result, bin.deposit.gy_per_history());
             steps.points << QPointF(bin.from_mm, dose.value) << QPointF(bin.to_mm, dose.value);
             steps.sigma.resize(steps.points.size(), dose.sigma);
@@ -90,6 +115,14 @@ private:
             }
         }
         table_->set_rows(titles, std::move(rows));
+        const QTreeWidgetItem* selected = table_->selectedItems().value(0);
+        const auto bin =
+            std::ranges::find(region.bins, selected != nullptr ? selected->text(0) : "", name_of);
+        if (bin != region.bins.end() && bin->fluence &&
+            !bin->fluence->total.spectrum_per_mm2.empty()) {
+            chart_->set_chart(fluence_chart(result, region, *bin));
+            return;
+        }
         chart_->set_chart({{"Position in " + qt(region.name) + " (mm)"},
                            {"Kerma (" + unit_.name + ')', session_.display().logarithmic},
                            {steps}});

@@ -177,8 +177,13 @@ void Collector::add_dwells(const Source& source) {
                           edited.dwells.at(i).position_mm = to;
                       });
         const DVec3 tip = dwell.position_mm + glm::normalize(dwell.direction) * 34.0 * unit_mm_;
-        if (selected() && glm::distance(projection_.to_screen(tip),
-                                        projection_.to_screen(dwell.position_mm)) > 16) {
+        const auto near = [&](const Dwell& other) { // zooming in makes room
+            return &other != &dwell &&
+                   glm::distance(other.position_mm, dwell.position_mm) < 50 * unit_mm_;
+        };
+        if (selected() && std::ranges::none_of(source.dwells, near) &&
+            glm::distance(projection_.to_screen(tip), projection_.to_screen(dwell.position_mm)) >
+                16) {
             add_to_source(Kind::turn, QString("Turn dwell %1 of").arg(i + 1), tip,
                           [i](Source& edited, const DVec3& to) {
                               Dwell& turned = edited.dwells.at(i);

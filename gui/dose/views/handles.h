@@ -9,7 +9,7 @@ namespace kerma::gui {
 
 /// Something to grab in a view.
 struct Handle {
-    enum class Kind { source, size, turn, move, target }; // the earlier wins where two overlap
+    enum class Kind { source, move, size, turn, target }; // the earlier wins where two overlap
 
     Kind kind;
     ItemRef item;

@@ -53,7 +53,7 @@ void draw_title(const Ink& ink, int axis, const QString& note) {
     ink.painter.drawRoundedRect(QRectF(8, 8, 4, 14), 2, 2);
     ink.text(slice_name(axis) + (note.isEmpty() ? "" : " · " + note), {18, 15}, Qt::AlignLeft);
     ink.text(anatomical(axis, ink.projection.camera.focus_mm[axis]) + " mm",
-             {ink.rect().right() - 8, 15}, Qt::AlignRight, QColor(0x98A1AD));
+             {ink.rect().right() - 8, 15}, Qt::AlignRight);
 }
 
 void draw_letters(const Ink& ink) {

@@ -177,6 +177,10 @@ void View::drag_handle(const QPointF& point) {
 
 void View::mouseReleaseEvent(QMouseEvent* event) {
     if (event->buttons() == Qt::NoButton) {
+        if (gesture_ == Gesture::tool && session_.display().tool == Tool::profile) {
+            // One line at a time: the handles must come back.
+            session_.change_display([](Display& display) { display.tool = Tool::crosshair; });
+        }
         end_gesture();
         hover(event->position());
     }
