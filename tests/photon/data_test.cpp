@@ -22,16 +22,17 @@ TEST(PhotonData, EveryElementHasItsKAndLEdgesInOrder) {
     }
 }
 
-// From 7 to 260 keV, against the sum over shells: CS_Total itself overshoots above some edges.
 TEST(PhotonData, InterpolationIsSoundForEveryElement) {
     for (int z = 1; z <= max_atomic_number; ++z) {
         const std::vector<double> edges = absorption_edges_kev(z);
-        for (int step = 0; step < 39; ++step) {
+        for (int step = 0; step < 50; ++step) {
             const double kev = 7 * std::pow(1.1, step);
+            // CS_Total overshoots above some edges; the sum over shells ends at a lower energy.
+            const double by_shells = CS_Total_Kissel(z, kev, nullptr);
+            const double expected = by_shells > 0 ? by_shells : CS_Total(z, kev, nullptr);
             if (std::ranges::none_of(
                     edges, [kev](double edge) { return std::abs(kev / edge - 1) < 0.03; })) {
-                EXPECT_NEAR(attenuation(z, kev).total() / CS_Total_Kissel(z, kev, nullptr), 1, 0.03)
-                    << z << " at " << kev;
+                EXPECT_NEAR(attenuation(z, kev).total() / expected, 1, 0.03) << z << " at " << kev;
             }
         }
     }
