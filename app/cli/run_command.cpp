@@ -21,7 +21,7 @@ extern "C" void on_interrupt(int signal) {
 
 std::string with_error(const Figure& figure) {
     return figure.value > 0
-               ? fmt::format("{:.5g} ± {:.2f} %", figure.value, 100 * figure.sigma / figure.value)
+               ? fmt::format("{:.5g} (± {:.2f} %)", figure.value, 100 * figure.sigma / figure.value)
                : "0";
 }
 

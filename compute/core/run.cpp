@@ -23,7 +23,7 @@ Run::Run(Engine& engine, const RunLimits& limits)
     : engine_(engine), limits_(limits),
       last_history_(static_cast<std::uint64_t>(limits.histories.value_or(
           limits.seconds || limits.uncertainty_percent ? most_histories
-                                                           : RunLimits::default_histories))) {}
+                                                       : RunLimits::default_histories))) {}
 
 void Run::advance_for(double seconds) {
     const Stopwatch slice;

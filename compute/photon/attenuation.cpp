@@ -16,7 +16,7 @@ class Curve {
 public:
     void add(double energy_kev, double value) {
         // A point very near the last would make the cubic swing with their rounding.
-        if (value > 0 && (x_.empty() || std::log(energy_kev) > x_.back() + 0.005)) {
+        if (value > 0 && (x_.empty() || std::log(energy_kev) > x_.back() + 0.01)) {
             x_.push_back(std::log(energy_kev));
             y_.push_back(std::log(value));
         }

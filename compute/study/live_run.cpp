@@ -1,9 +1,9 @@
 #include "compute/study/live_run.h"
 
+#include "compute/core/run.h"
 #include "compute/core/stopwatch.h"
 #include "compute/photon/dose_engine.h"
 #include "compute/photon/tracks.h"
-#include "compute/core/run.h"
 #include "compute/study/scene_loader.h"
 
 #include <condition_variable>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "compute/core/run_status.h"
 #include "compute/model/dose_result.h"
 #include "compute/study/loaded_scene.h"
-#include "compute/core/run_status.h"
 
 #include <functional>
 #include <memory>

@@ -69,6 +69,15 @@ std::vector<Mask> rasterise_checked(const StructureSet& set, const Grid& grid, W
     return masks;
 }
 
+void warn_of_another_patient(const Volume& ct, const StructureSet& set, Warnings& warnings) {
+    const auto frame = ct.dicom_identity.find("0020|0052");
+    if (frame != ct.dicom_identity.end() && !set.frame_of_reference.empty() &&
+        frame->second != set.frame_of_reference) {
+        warnings.emplace_back("The structures name another frame of reference than the CT does. "
+                              "Check that they were drawn on it.");
+    }
+}
+
 } // namespace
 
 Prepared SceneLoader::load(const Scene& scene, const Progress& progress) {
@@ -130,6 +139,9 @@ void SceneLoader::load_structures(LoadedScene& loaded, const Progress& progress)
                                             return read_structures(settings.file, settings.names,
                                                                    warnings, progress);
                                         });
+    if (loaded.phantom) {
+        warn_of_another_patient(*loaded.phantom->image, *loaded.structures, loaded.warnings);
+    }
     loaded.masks =
         masks_.get({loaded.structures, loaded.grid}, loaded.warnings, [&](Warnings& warnings) {
             return rasterise_checked(*loaded.structures, loaded.grid, warnings, progress);

@@ -1,11 +1,11 @@
 #include "compute/study/strength.h"
 
+#include "compute/core/run.h"
 #include "compute/model/capsule.h"
 #include "compute/model/extent.h"
 #include "compute/photon/capsule_strength.h"
 #include "compute/photon/dose_engine.h"
 #include "compute/photon/tube.h"
-#include "compute/core/run.h"
 
 #include <fmt/ranges.h>
 

@@ -203,6 +203,17 @@ TEST(Advice, WarnsWhereKermaIsNotDose) {
     EXPECT_THAT(SceneLoader({}).load(scene).loaded->warnings, Contains(HasSubstr("electrons")));
 }
 
+TEST(SceneLoader, WarnsOfStructuresFromAnotherPatient) {
+    KERMA_NEED_DATA("ct");
+    const auto warnings = [](const char* structures) {
+        const Scene scene{.phantom = {data_path("ct/thigh_ct_pet/ct")},
+                          .structures = {data_path(structures)}};
+        return SceneLoader({}).load(scene).loaded->warnings;
+    };
+    EXPECT_THAT(warnings("ct/thigh_ct_pet/rtstruct.dcm"), testing::IsEmpty());
+    EXPECT_THAT(warnings("ct/rt/rtss.dcm"), Contains(HasSubstr("frame of reference")));
+}
+
 TEST(SceneLoader, LabelsStructuresAndOverridesReachTheEngine) {
     const TemporaryFolder folder;
     write_volume({Grid::centered({2, 1, 1}, DVec3{10}, DVec3{0}), {1, 2}}, folder / "labels.nrrd");
