@@ -7,7 +7,8 @@
 namespace kerma::gui {
 namespace {
 
-std::vector<render::Solid> solids_of(const Scene& scene) {
+/// Those of the scene that was computed, less those that are now hidden in the `edited` one.
+std::vector<render::Solid> solids_of(const Scene& scene, const Scene& edited) {
     std::vector<render::Solid> solids;
     const auto add = [&](const Shape& shape, const std::string& name) {
         const Material material = find_material(name, scene.materials);
@@ -17,7 +18,8 @@ std::vector<render::Solid> solids_of(const Scene& scene) {
         add(scene.world.shape, scene.world.material);
     }
     for (const Object& object : scene.objects) {
-        if (object.enabled && object.visible) {
+        const auto now = std::ranges::find(edited.objects, object.name, &Object::name);
+        if (object.enabled && (now == edited.objects.end() || now->visible)) {
             add(object.shape, object.material);
         }
     }
@@ -35,7 +37,12 @@ Session::Session(const Frame& frame) : frame_(frame) {
     rest_.setSingleShot(true);
     connect(&rest_, &QTimer::timeout, this, &Session::measure_soon);
     connect(&frame.runner, &Runner::updated, this, &Session::follow_run);
-    connect(&frame.document, &Document::changed, this, &Session::changed);
+    connect(&frame.document, &Document::changed, this, [this] {
+        if (loaded_) {
+            solids_ = solids_of(loaded_->scene, scene());
+        }
+        emit changed();
+    });
     connect(&frame.document, &Document::replaced, this, [this] {
         opened_at_ = frame_.runner.revision() + 1;
         select({scene().sources.empty() ? "phantom" : "source"});
@@ -90,7 +97,7 @@ void Session::want_organs(bool wanted) {
 
 void Session::follow_run() {
     if (live().loaded && live().loaded != loaded_) {
-        solids_ = solids_of(live().loaded->scene);
+        solids_ = solids_of(live().loaded->scene, scene());
         follow_phantom(*live().loaded);
         loaded_ = live().loaded;
     }

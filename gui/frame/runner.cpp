@@ -1,6 +1,22 @@
 #include "gui/frame/runner.h"
 
 namespace kerma::gui {
+namespace {
+
+Scene all_visible(Scene scene) {
+    const auto show = [](auto& items) {
+        for (Item& item : items) {
+            item.visible = true;
+        }
+    };
+    show(scene.objects);
+    show(scene.sources);
+    show(scene.regions);
+    show(scene.detectors);
+    return scene;
+}
+
+} // namespace
 
 Runner::Runner(Document& document, Device device)
     : document_(document), device_(device), run_(device, [this] {
@@ -14,7 +30,8 @@ Runner::Runner(Document& document, Device device)
       }) {
     rest_.setSingleShot(true);
     connect(&rest_, &QTimer::timeout, this, &Runner::take);
-    connect(&document, &Document::changed, this, &Runner::restart);
+    connect(&document, &Document::changed, this, &Runner::follow_document);
+    connect(&document, &Document::replaced, this, [this] { submitted_.reset(); });
 }
 
 bool Runner::at_rest() const {
@@ -22,8 +39,15 @@ bool Runner::at_rest() const {
            latest_.state != LiveState::running;
 }
 
+void Runner::follow_document() {
+    if (submitted_ != all_visible(document_.scene())) { // hiding an item must not cost the dose
+        restart();
+    }
+}
+
 void Runner::restart() {
-    revision_ = run_.submit(document_.scene());
+    submitted_ = all_visible(document_.scene());
+    revision_ = run_.submit(*submitted_);
     rest_.start(0);
 }
 

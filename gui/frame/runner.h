@@ -29,10 +29,12 @@ signals:
     void updated();
 
 private:
+    void follow_document();
     void take();
 
     Document& document_;
     Device device_;
+    std::optional<Scene> submitted_;
     LiveUpdate latest_;
     std::uint64_t revision_ = 0;
     QTimer rest_;

@@ -29,6 +29,23 @@ StructureSettings structures_in(const fs::path& file) {
     return {file, fs::exists(table) && !is_rtstruct(file) ? table : fs::path()};
 }
 
+/// The CT that a path stands for: one DICOM slice stands for its folder. `held` keeps what had to
+/// be read to tell, so that it is not read again. Throws InputError for a dose.
+fs::path whole_ct(const fs::path& path, std::shared_ptr<const LoadedCt>& held,
+                  const Progress& progress) {
+    if (!fs::is_regular_file(path)) {
+        return path;
+    }
+    held = load_ct(path, {}, progress);
+    const Volume& volume = held->volume;
+    if (volume.unit.starts_with("Gy")) {
+        throw InputError("{} is a dose, not a CT. Open its CT, then use Compare > Load.",
+                         path.string());
+    }
+    return smallest(volume.grid.size) == 1 && !volume.dicom_identity.empty() ? path.parent_path()
+                                                                             : path;
+}
+
 void remember(const QString& name) {
     constexpr int kept = 10;
     QSettings settings;
@@ -138,14 +155,15 @@ void SceneFiles::read(const QStringList& names, const std::string& series) {
             } else if (opened.scene || (fs::is_regular_file(path) && is_rtstruct(path))) {
                 opened.structures = structures_in(path);
             } else {
+                const fs::path ct = whole_ct(path, opened.ct, progress);
                 if (series.empty()) {
-                    if (auto choices = list_series(path, progress); choices.size() > 1) {
+                    if (auto choices = list_series(ct, progress); choices.size() > 1) {
                         return Opened{std::move(choices)};
                     }
                 }
-                opened.ct = load_ct(path, series, progress);
-                opened.scene = scene_for_ct(path, series, opened.ct->volume);
-                opened.name = path;
+                opened.ct = load_ct(ct, series, progress);
+                opened.scene = scene_for_ct(ct, series, opened.ct->volume);
+                opened.name = ct;
             }
         }
         return opened;

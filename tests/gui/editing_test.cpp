@@ -136,6 +136,17 @@ TEST_F(Editing, HandlesMoveSizeAndTurnAnObject) {
     EXPECT_NEAR(shape().rotate_deg.z, 45, 1.5); // clockwise, seen from the feet
 }
 
+TEST_F(Editing, HidingAnObjectKeepsTheDose) {
+    const auto result = session().live().result;
+    const QImage before = bare_picture(view("Axial"));
+    Scene hidden = scene();
+    hidden.objects[0].visible = false;
+    frame().document.edit("Hide", hidden);
+    settle();
+    EXPECT_EQ(session().live().result, result);
+    EXPECT_NE(bare_picture(view("Axial")), before);
+}
+
 TEST_F(Editing, TheTreeDuplicatesHidesSwitchesOffAndDeletes) {
     keys("Ctrl+D");
     ASSERT_EQ(scene().sources.size(), 2U);

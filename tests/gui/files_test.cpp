@@ -154,6 +154,21 @@ TEST_F(Files, AFolderOfSeveralSeriesAsksWhich) {
     EXPECT_EQ(scene().phantom.series, ct->uid);
 }
 
+TEST_F(Files, OneSliceOpensItsWholeSeries) {
+    KERMA_NEED_DATA("ct/awkward/plain");
+    window().files().open({qt(data_path("ct/awkward/plain/03.dcm"))});
+    wait_for_dose();
+    EXPECT_EQ(session().live().loaded->phantom->grid.size.z, 10);
+}
+
+TEST_F(Files, ADoseIsNotOpenedInPlaceOfACt) {
+    write_volume({Grid{IVec3{4}}, std::vector<float>(64, 1), "Gy"}, folder / "plan.dcm");
+    window().files().open({qt(folder / "plan.dcm")});
+    settle();
+    EXPECT_TRUE(said(Banner::Topic::error).contains("plan.dcm is a dose"));
+    EXPECT_EQ(scene(), Scene{});
+}
+
 TEST_F(Files, UnsavedWorkIsNotLostWithoutAQuestion) {
     load(water_box());
     type("energy_kev", "70");
