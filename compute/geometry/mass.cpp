@@ -2,52 +2,12 @@
 
 #include "compute/core/threads.h"
 #include "compute/core/units.h"
+#include "compute/geometry/chords.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace kerma {
 namespace {
-
-/// Calls `visit(ray, span, offset)` for chords that fill a box evenly. They run along its diagonal
-/// and wrap round at the sides, so each sees a foil parallel to any face in its true share.
-/// `count` is a Fibonacci number: the starts form a golden-ratio lattice.
-template <class Visit>
-void fill_with_chords(const Solid& box, int count, Visit visit) {
-    const Vec3 diagonal = 2.0F * box.half;
-    const float length = glm::length(diagonal);
-    const Vec3 direction = box.axes * (diagonal / length);
-    for (int i = 0; i < count; ++i) {
-        const double place = i + 0.5;
-        const Vec3 start(place / count, glm::fract(place * std::numbers::phi), 0);
-        const std::array cuts{0.0F, 1 - std::max(start.x, start.y), 1 - std::min(start.x, start.y),
-                              1.0F};
-        for (int piece = 0; piece < 3; ++piece) {
-            const float half_share = (cuts.at(piece + 1) - cuts.at(piece)) / 2;
-            const Vec3 middle = glm::fract(start + cuts.at(piece) + half_share);
-            visit(Ray{box.to_patient((middle - 0.5F) * diagonal), direction},
-                  Span{-half_share * length, half_share * length},
-                  static_cast<float>(glm::fract(place * std::numbers::sqrt2)));
-        }
-    }
-}
-
-/// Calls `visit(medium, length)` for the matter along a stretch of a ray.
-template <class Visit>
-void for_matter(const Navigator& matter, const Ray& ray, const Span& range, float offset,
-                Visit visit) {
-    matter.walk(ray, range, {}, [&](const Span& span, const Body& body) {
-        matter.sample_media(ray, span, body, offset, visit);
-    });
-}
-
-/// Density times length along a stretch of a ray.
-double thickness(const Navigator& matter, const Ray& ray, const Span& range, float offset) {
-    double sum = 0;
-    for_matter(matter, ray, range, offset,
-               [&](const Medium& medium, float length) { sum += medium.density_g_cm3 * length; });
-    return sum;
-}
 
 /// The volume between two edges of a region; for a quadric, only that of its box.
 double volume_between(const Solid& solid, double from, double to) {
@@ -93,100 +53,7 @@ std::pair<double, double> fill_bin(const BinnedSolid& region, int bin, int chord
 
 constexpr int chords_per_solid = 6765;
 
-/// The phantom's voxels that overlap one of the grid's along an axis, and their share of it.
-using Overlaps = std::vector<std::pair<int, float>>;
-
-std::vector<Overlaps> overlaps_along(int axis, const Grid& grid, const Grid& phantom) {
-    const double first = phantom.to_index(grid.to_patient(DVec3{-0.5}))[axis] + 0.5;
-    const double width = grid.spacing_mm[axis] / phantom.spacing_mm[axis];
-    std::vector<Overlaps> all(grid.size[axis]);
-    for (int i = 0; i < grid.size[axis]; ++i) {
-        const double low = first + i * width;
-        const double high = std::min<double>(low + width, phantom.size[axis]);
-        for (auto j = static_cast<int>(std::clamp<double>(low, 0, phantom.size[axis])); j < high;
-             ++j) {
-            const double share = (std::min(high, j + 1.0) - std::max<double>(low, j)) / width;
-            if (share > 1e-9) {
-                all[i].emplace_back(j, static_cast<float>(share));
-            }
-        }
-    }
-    return all;
-}
-
-class VoxelWeigher {
-public:
-    VoxelWeigher(const Navigator& matter, const Grid& grid, const Phantom* phantom)
-        : matter_(matter), grid_(grid), phantom_(phantom),
-          reach_(static_cast<float>(glm::length(grid.spacing_mm) / 2)) {
-        for (int axis = 0; phantom != nullptr && axis < 3; ++axis) {
-            overlaps_.at(axis) = overlaps_along(axis, grid, phantom->grid);
-        }
-    }
-
-    float density(const IVec3& voxel) const {
-        const Vec3 center(grid_.to_patient(voxel));
-        float sum = 0;
-        float open = 1; // the share of the voxel that no higher body fills
-        for (int layer = matter_.body_count - 1; layer >= 0 && open > 1e-5F; --layer) {
-            const Body& body = matter_.bodies[layer];
-            if (body.is_phantom) {
-                add_phantom(voxel, sum, open);
-            } else if (surface_may_be_near(body.solid, center, reach_)) {
-                return density_by_chords(center, body.solid);
-            } else if (contains(body.solid, center)) {
-                return sum + open * body.medium.density_g_cm3;
-            }
-        }
-        return sum;
-    }
-
-private:
-    void add_phantom(const IVec3& voxel, float& sum, float& open) const {
-        for (const auto& [k, share_z] : overlaps_[2][voxel.z]) {
-            for (const auto& [j, share_y] : overlaps_[1][voxel.y]) {
-                for (const auto& [i, share_x] : overlaps_[0][voxel.x]) {
-                    const float share = share_x * share_y * share_z;
-                    sum += share * phantom_->medium({i, j, k}).density_g_cm3;
-                    open -= share;
-                }
-            }
-        }
-    }
-
-    /// A solid that is thin in two directions, such as a seed or a wire, needs many more chords.
-    float density_by_chords(const Vec3& center, const Solid& cutting) const {
-        const Vec3& half = cutting.half;
-        const float middle_side = half.x + half.y + half.z - smallest(half) - largest(half);
-        const int chords = middle_side < reach_ ? 4181 : middle_side < 8 * reach_ ? 233 : 13;
-        const Solid box{ShapeKind::box, center, Mat3(grid_.axes), Vec3(grid_.spacing_mm / 2.0)};
-        double sum = 0;
-        fill_with_chords(box, chords, [&](const Ray& ray, const Span& range, float offset) {
-            sum += thickness(matter_, ray, range, offset);
-        });
-        return static_cast<float>(sum / (2.0 * reach_ * chords));
-    }
-
-    const Navigator& matter_;
-    const Grid& grid_;
-    const Phantom* phantom_;
-    float reach_;
-    std::array<std::vector<Overlaps>, 3> overlaps_;
-};
-
 } // namespace
-
-std::vector<float> voxel_densities(const Navigator& matter, const Grid& grid,
-                                   const Phantom* phantom) {
-    const VoxelWeigher weigher(matter, grid, phantom);
-    std::vector<float> densities(grid.voxel_count());
-    parallel_for(grid.voxel_count() / grid.size.x, [&](std::size_t row) {
-        for (IVec3 voxel = grid.voxel(row * grid.size.x); voxel.x < grid.size.x; ++voxel.x) {
-            densities[grid.offset(voxel)] = weigher.density(voxel);
-        }
-    });
-    return densities;
-}
 
 std::vector<double> phantom_masses(const Phantom& phantom) {
     std::vector<std::size_t> counts(phantom.media.size());

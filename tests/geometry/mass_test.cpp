@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <numeric>
 
 namespace kerma::test {
@@ -37,6 +38,27 @@ TEST(Mass, ASeedFarSmallerThanAVoxelIsFound) {
                      .length_mm = 3};
     EXPECT_NEAR(grid_mass_g({{make_solid(seed), {0, 19.3F}}}, coarse) / (19.3e-3 * pi * 0.16 * 3),
                 1, 0.01);
+}
+
+TEST(Mass, VoxelsThatABallOnlyGrazesAreWeighedToo) {
+    constexpr double air = 0.0012;
+    const std::vector<Body> bodies{{make_solid(box(DVec3{1000})), {0, air}},
+                                   {make_solid(sphere(60, {0, 0, -50})), {1, 1}}};
+    const Grid grid = Grid::centered({20, 20, 8}, DVec3{2}, {11, 13, 0});
+    const std::vector<float> densities = voxel_densities({bodies.data(), 2}, grid, nullptr);
+    for (std::size_t i = 0; i < densities.size(); ++i) {
+        const DVec3 center = grid.to_patient(grid.voxel(i));
+        double filled = 0; // from the ball's height over 40 × 40 columns
+        for (int x = 0; x < 40; ++x) {
+            for (int y = 0; y < 40; ++y) {
+                const double out =
+                    std::hypot(center.x + (x - 19.5) / 20, center.y + (y - 19.5) / 20);
+                const double top = std::sqrt(std::max(3600 - out * out, 0.0)) - 50;
+                filled += std::clamp((top - center.z + 1) / 2, 0.0, 1.0) / 1600;
+            }
+        }
+        EXPECT_NEAR(densities[i] / std::lerp(air, 1.0, filled), 1, 0.1) << filled;
+    }
 }
 
 TEST(Mass, AnObjectTakesThePlaceOfWhatItCovers) {
