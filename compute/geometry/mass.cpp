@@ -47,7 +47,7 @@ std::pair<double, double> fill_bin(const BinnedSolid& region, int bin, int chord
         });
     });
     const double filled =
-        box.kind == ShapeKind::quadric ? inside / (chords * glm::length(2.0F * box.half)) : 1;
+        box.kind == ShapeKind::quadric ? inside / (2.0 * chords * glm::length(box.half)) : 1;
     return {filled * volume_between(region.solid, from, to), inside};
 }
 

@@ -41,7 +41,8 @@ DVec3 middle_of_dose(const Volume& dose) {
 }
 
 Vec3 washed(float hu, float share_of_top) {
-    const Vec3 grey(std::clamp((hu - grey_window.level) / grey_window.width + 0.5, 0.0, 1.0));
+    const Vec3 grey =
+        DVec3{std::clamp((hu - grey_window.level) / grey_window.width + 0.5, 0.0, 1.0)};
     const float opacity = 0.6F * glm::smoothstep(0.01F, 0.08F, share_of_top);
     return glm::mix(grey, colour_at(ColourMap::rainbow, share_of_top), opacity);
 }

@@ -25,6 +25,6 @@ std::string backend_name(const testing::TestParamInfo<Backend>& info);
 
 /// Declares a suite whose TEST_Ps run on each device.
 #define KERMA_DEVICE_SUITE(Suite)                                                                  \
-    class Suite : public kerma::test::OnEachDevice {};                                             \
+    class Suite /* NOLINT(bugprone-macro-parentheses) */ : public kerma::test::OnEachDevice {};    \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(kerma::Backend::cpu, kerma::Backend::cuda),  \
                              kerma::test::backend_name)
