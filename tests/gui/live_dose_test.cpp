@@ -50,7 +50,7 @@ TEST_F(LiveDose, DraggingTheSourceMovesTheHotSpot) {
 TEST_F(LiveDose, AWholeDragIsOneUndoStepAndEscapeGivesItUp) {
     load(water_box());
     View& axial = view("Axial");
-    const QPoint target = handle(axial, "Aim tube") + QPoint(15, 0);
+    const QPoint target = handle(axial, "Aim tube") - QPoint(15, 0); // clear of the size handle
     drag(axial, target, target + QPoint(40, 20));
     const Scene dragged = scene();
     EXPECT_NEAR(dragged.sources[0].target_mm.x, 40 * axial.projection().mm_per_unit(), 0.2);

@@ -1,4 +1,5 @@
 #include "tests/gui/window_test.h"
+#include "gui/widgets/theme.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
@@ -129,10 +130,20 @@ void Desk::wait_for_dose() {
 }
 
 void Desk::shoot(const QString& name, QWidget* widget) {
-    if (const QString folder = qEnvironmentVariable("SHOT_DIR"); !folder.isEmpty()) {
-        QDir().mkpath(folder);
+    const QString folder = qEnvironmentVariable("SHOT_DIR");
+    if (folder.isEmpty()) {
+        return;
+    }
+    // The theme that the test is in comes last, so that it is left as it was.
+    const bool light = QApplication::palette().window().color().lightness() > 128;
+    for (const Theme theme :
+         {light ? Theme::dark : Theme::light, light ? Theme::light : Theme::dark}) {
+        const QDir own(folder + (theme == Theme::light ? "/light" : "/dark"));
+        own.mkpath(".");
+        apply_theme(theme);
+        QApplication::sendPostedEvents();
         save_image(frame().graphics.photograph(widget != nullptr ? *widget : *window_, 1),
-                   to_path(folder + '/' + name.toLower().replace(' ', '_') + ".png"));
+                   to_path(own.filePath(name.toLower().replace(' ', '_') + ".png")));
     }
 }
 
