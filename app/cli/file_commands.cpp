@@ -7,6 +7,7 @@
 #include "compute/io/files.h"
 #include "compute/io/structure_file.h"
 #include "compute/io/volume_file.h"
+#include "compute/study/open_scene.h"
 
 #include <algorithm>
 #include <numeric>
@@ -79,14 +80,6 @@ void describe_structures(const StructureSet& set, Report& report) {
     report.text = table_text(rows);
 }
 
-/// labels.csv, where it lies beside labels.nii.gz.
-std::filesystem::path names_beside(std::filesystem::path labels) {
-    if (same_word(labels.extension().string(), ".gz")) {
-        labels.replace_extension();
-    }
-    return std::filesystem::exists(labels.replace_extension(".csv")) ? labels : "";
-}
-
 Json or_null(const std::optional<double>& value) {
     return value ? Json(*value) : Json();
 }
@@ -125,9 +118,9 @@ Report dvh(const FileArguments& arguments) {
     if (unit != "Gy") {
         report.warnings.push_back(fmt::format("The dose is in {}, and so are the figures.", unit));
     }
-    const bool find_names = arguments.names.empty() && !is_rtstruct(arguments.structures);
     const StructureSet set = read_structures(
-        arguments.structures, find_names ? names_beside(arguments.structures) : arguments.names,
+        arguments.structures,
+        arguments.names.empty() ? structures_in(arguments.structures).names : arguments.names,
         report.warnings);
     const std::vector<Dvh> dvhs = make_dvhs(set, rasterise(set, dose.grid), dose.grid, dose.values);
 

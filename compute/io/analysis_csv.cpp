@@ -49,26 +49,6 @@ std::string dvh_csv(std::span<const Dvh> dvhs, std::string_view unit) {
     return csv.str();
 }
 
-std::string dose_table_csv(std::span<const Dvh> dvhs, std::string_view unit) {
-    const bool in_gray = unit == "Gy";
-    CsvWriter csv;
-    csv.text("structure").text("volume (cm3)").text("outside the dose grid (cm3)");
-    for (const std::string_view name : {"mean", "min", "max", "D95", "D2cc"}) {
-        csv.text(heading(name, unit));
-    }
-    csv.text("V20 (%)").end_row();
-    for (const Dvh& dvh : dvhs) {
-        csv.text(dvh.name).number(dvh.volume_cm3).number(dvh.outside_cm3);
-        for (const double dose : {dvh.mean, dvh.min, dvh.max, dvh.dose_to_percent(95)}) {
-            csv.number(dvh.empty() ? std::nullopt : std::optional{dose});
-        }
-        csv.number(dvh.dose_to_cm3(2));
-        csv.number(in_gray && !dvh.empty() ? std::optional{dvh.percent_at_least(20)} : std::nullopt)
-            .end_row();
-    }
-    return csv.str();
-}
-
 std::string profile_csv(std::span<const ProfilePoint> profile, std::string_view unit) {
     CsvWriter csv;
     csv.text("distance (mm)").text("x (mm)").text("y (mm)").text("z (mm)");

@@ -12,9 +12,6 @@ namespace kerma {
 /// A column of doses, then each structure's volume in % that gets at least so much.
 std::string dvh_csv(std::span<const Dvh> dvhs, std::string_view unit);
 
-/// A row for each structure: volume, mean, minimum, maximum, D95, D2cc and, in Gy, V20.
-std::string dose_table_csv(std::span<const Dvh> dvhs, std::string_view unit);
-
 std::string profile_csv(std::span<const ProfilePoint> profile, std::string_view unit);
 
 } // namespace kerma

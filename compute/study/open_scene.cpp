@@ -3,6 +3,7 @@
 #include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/io/scene_file.h"
+#include "compute/io/structure_file.h"
 #include "resources/embedded.h"
 
 #include <cmath>
@@ -71,8 +72,22 @@ bool names_a_scene(const std::string& name) {
 }
 
 Scene open_scene(const std::string& name, std::span<const std::string> settings) {
-    return names_an_example(name) ? parse_scene(find_example(name).text, name, {}, settings)
-                                  : read_scene(name, settings);
+    if (names_an_example(name)) {
+        return parse_scene(find_example(name).text, name, {}, settings);
+    }
+    if (!names_a_scene(name)) {
+        throw InputError("{} is not a scene: give a .toml file or example:NAME. A CT goes into a "
+                         "scene as phantom.ct",
+                         name);
+    }
+    return read_scene(name, settings);
+}
+
+StructureSettings structures_in(const fs::path& file) {
+    fs::path table =
+        same_word(file.extension().string(), ".gz") ? fs::path(file).replace_extension() : file;
+    table.replace_extension(".csv");
+    return {file, fs::exists(table) && !is_rtstruct(file) ? table : fs::path()};
 }
 
 Scene scene_for_ct(const fs::path& path, const std::string& series, const Volume& ct) {

@@ -29,4 +29,8 @@ Scene open_scene(const std::string& name, std::span<const std::string> settings 
 /// grid that is coarse enough to follow a drag.
 Scene scene_for_ct(const std::filesystem::path& path, const std::string& series, const Volume& ct);
 
+/// The structures of a file. A label volume takes its names from a table beside it: labels.csv
+/// for labels.nii.gz.
+StructureSettings structures_in(const std::filesystem::path& file);
+
 } // namespace kerma

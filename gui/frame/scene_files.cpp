@@ -22,13 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A label volume takes its names from a table of the same name beside it.
-StructureSettings structures_in(const fs::path& file) {
-    fs::path table = file.extension() == ".gz" ? fs::path(file).replace_extension() : file;
-    table.replace_extension(".csv");
-    return {file, fs::exists(table) && !is_rtstruct(file) ? table : fs::path()};
-}
-
 /// The CT that a path stands for: one DICOM slice stands for its folder. `held` keeps what had to
 /// be read to tell, so that it is not read again. Throws InputError for a dose.
 fs::path whole_ct(const fs::path& path, std::shared_ptr<const LoadedCt>& held,

@@ -92,6 +92,7 @@ TEST_F(Cli, BadInputIsStatus2WithItsCauseAndWritesNothing) {
     folder.write("note.nrrd", "not an image");
     for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
              {"run example:thorx -o out", "'thorax'"},
+             {"run note.nrrd -o out", "phantom.ct"},
              {"run missing.toml -o out", "missing.toml"},
              {"run example:head -o out --set phantom.ct=note.nrrd", "note.nrrd"},
              {"run example:head -o out --set source.tube.energy_kev=0.5", "energy_kev"},

@@ -71,9 +71,6 @@ TEST(Csv, TextStaysText) {
 
 TEST(Csv, MeasurementsNameTheirUnitsAndLeaveGapsEmpty) {
     const std::vector<Dvh> dvhs{{"PTV", 5, 1, 25, 10, 30, {{10, 4}, {30, 3}}}, {"empty"}};
-    EXPECT_EQ(dose_table_csv(dvhs, "Gy"), "structure,volume (cm3),outside the dose grid (cm3),mean "
-                                          "(Gy),min (Gy),max (Gy),D95 (Gy),D2cc (Gy),V20 (%)\n"
-                                          "PTV,5,1,25,10,30,10,30,75\nempty,0,0,,,,,,\n");
     const std::string curves = dvh_csv(dvhs, "Gy");
     EXPECT_THAT(curves, testing::StartsWith("dose (Gy),PTV (%),empty (%)\n0,100,\n0.05,100,\n"));
     EXPECT_THAT(curves, testing::HasSubstr("\n20,75,\n"));

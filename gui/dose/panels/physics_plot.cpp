@@ -64,7 +64,7 @@ Chart attenuation_chart(const Material& material) {
 
 PhysicsPlot::PhysicsPlot(Session& session) : session_(session) {
     setObjectName("physics");
-    setMinimumHeight(150);
+    setMinimumHeight(120);
     setMaximumHeight(280);
     hide();
     connect(&session, &Session::selected, this, &PhysicsPlot::refresh);

@@ -70,7 +70,7 @@ QWidget* make_scene_panel(Session& session, SceneTree* tree) {
     halves->addWidget(tree);
     halves->addWidget(properties(session));
     halves->setChildrenCollapsible(false);
-    halves->setSizes({185, 465});
+    halves->setSizes({150, 500});
     halves->setStretchFactor(1, 1);
 
     auto* panel = new QWidget;

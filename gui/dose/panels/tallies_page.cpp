@@ -23,7 +23,7 @@ Chart fluence_chart(const DoseResult& result, const RegionDose& region, const Re
         }
         return series;
     };
-    return {{"Energy (keV), at " + name_of(bin) + " mm"},
+    return {{"keV, at " + name_of(bin) + " mm"},
             {result.photons ? "Fluence (/mm² keV)" : "Fluence (/mm² keV hist.)", true},
             {steps(bin.fluence->primary, {"Primary", 0x3D8BEB}),
              steps(bin.fluence->scatter,
