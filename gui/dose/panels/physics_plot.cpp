@@ -64,6 +64,7 @@ Chart attenuation_chart(const Material& material) {
 
 PhysicsPlot::PhysicsPlot(Session& session) : session_(session) {
     setObjectName("physics");
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored); // it takes the room that is left
     setMinimumHeight(120);
     setMaximumHeight(280);
     hide();
