@@ -24,3 +24,5 @@ dependencies:
   - gtest=1.18
   - zlib=1.3
   - libpng=1.6
+  - assimp=6.0
+  - meshoptimizer=1.0   # only as a peer in the benchmark
