@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/device_options.h"
+#include "compute/core/progress.h"
 #include "compute/core/version.h"
 
 namespace {

@@ -30,5 +30,5 @@ kerma_compute_library(io PUBLIC kerma_analysis
     PRIVATE ${ITK_LIBRARIES} PNG::PNG tomlplusplus::tomlplusplus)
 target_include_directories(kerma_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 
-kerma_compute_library(study PUBLIC kerma_photon kerma_analysis kerma_io
-    PRIVATE kerma_resources nlohmann_json::nlohmann_json)
+kerma_compute_library(study PUBLIC kerma_photon kerma_analysis kerma_io nlohmann_json::nlohmann_json
+    PRIVATE kerma_resources)

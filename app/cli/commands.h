@@ -1,9 +1,10 @@
 // kerma-cli's commands. Each takes its arguments and returns what to print.
 #pragma once
 
-#include "compute/study/result_json.h"
+#include "compute/core/device.h"
+#include "compute/study/report.h"
 
-#include <nlohmann/json.hpp>
+#include <filesystem>
 
 namespace kerma::cli {
 

@@ -24,7 +24,7 @@ struct BinnedSolid {
                 return;
             }
             split(ray, inside, visit);
-            at = solid.kind == ShapeKind::quadric ? inside.end : range.end;
+            at = solid.convex() ? range.end : inside.end;
         }
     }
 

@@ -9,7 +9,7 @@
 namespace kerma {
 namespace {
 
-/// The volume between two edges of a region; for a quadric, only that of its box.
+/// The volume between two edges of a region; for a quadric or a mesh, only that of its box.
 double volume_between(const Solid& solid, double from, double to) {
     const DVec3 half(solid.half);
     switch (solid.kind) {
@@ -46,8 +46,7 @@ std::pair<double, double> fill_bin(const BinnedSolid& region, int bin, int chord
             }
         });
     });
-    const double filled =
-        box.kind == ShapeKind::quadric ? inside / (2.0 * chords * glm::length(box.half)) : 1;
+    const double filled = box.convex() ? 1 : inside / (2.0 * chords * glm::length(box.half));
     return {filled * volume_between(region.solid, from, to), inside};
 }
 

@@ -45,8 +45,7 @@ struct Navigator {
             if (span.empty() || span.begin >= found.span.begin) {
                 continue;
             }
-            const bool last =
-                layer == 0 && found.body < 0 && bodies[body].solid.kind != ShapeKind::quadric;
+            const bool last = layer == 0 && found.body < 0 && bodies[body].solid.convex();
             found = {{span.begin, glm::min(span.end, found.span.begin)}, body, last};
             if (span.begin == after) {
                 break;

@@ -1,5 +1,7 @@
 #include "compute/geometry/solid.h"
 
+#include "compute/geometry/solid_mesh.h"
+
 #include <algorithm>
 
 namespace kerma {
@@ -29,6 +31,17 @@ Solid make_solid(const Shape& shape) {
         std::ranges::transform(shape.coefficients, solid.coefficients.begin(), [scale](double x) {
             return static_cast<float>(scale > 0 ? x / scale : 0);
         });
+    }
+    if (shape.kind == ShapeKind::mesh && shape.surface) {
+        solid.mesh_scale = static_cast<float>(shape.scale);
+        solid.mesh = shape.surface->tree();
+    }
+    return solid;
+}
+
+Solid on_device(Solid solid, Device device) {
+    if (solid.mesh.owner != nullptr) {
+        solid.mesh = solid.mesh.owner->tree(device);
     }
     return solid;
 }
@@ -60,6 +73,9 @@ bool surface_may_be_near(const Solid& solid, const Vec3& point, float reach) {
             return true;
         }
         break;
+    case ShapeKind::mesh:
+        return to_box <= reach && solid.mesh.owner != nullptr &&
+               solid.mesh.owner->may_be_near(p / solid.mesh_scale, reach / solid.mesh_scale);
     }
     return std::abs(distance) <= reach;
 }

@@ -1,7 +1,8 @@
 // Where rays cross the exact shapes.
 #pragma once
 
-#include "compute/geometry/ray.h"
+#include "compute/core/device.h"
+#include "compute/geometry/triangle_tree.h"
 #include "compute/model/shape.h"
 
 #include <array>
@@ -16,12 +17,20 @@ struct Solid {
     Mat3 axes{1};
     Vec3 half{0}; ///< half the size of the box round it, along its own axes
     std::array<float, 10> coefficients{};
+    float mesh_scale = 1;
+    TriangleTree mesh;
 
+    /// Whether a ray that has left it never comes back.
+    KERMA_HD bool convex() const { return kind != ShapeKind::quadric && kind != ShapeKind::mesh; }
     KERMA_HD Vec3 to_local(const Vec3& point) const { return (point - center) * axes; }
     KERMA_HD Vec3 to_patient(const Vec3& local) const { return center + axes * local; }
 };
 
+/// A mesh's solid refers to the shape's `surface`, in host memory.
 Solid make_solid(const Shape& shape);
+
+/// The solid for kernels on a device, which need a mesh's triangles in their own memory.
+Solid on_device(Solid solid, Device device);
 
 /// The box that a grid fills.
 Solid make_solid(const Grid& grid);
@@ -161,6 +170,8 @@ KERMA_HD inline Span cross(const Solid& solid, const Ray& ray, double after) {
         chord.keep_box(solid.half);
         keep_quadric(chord, solid.coefficients, shift, after);
         break;
+    case ShapeKind::mesh:
+        return cross_tree(solid.mesh, p / solid.mesh_scale, d, solid.mesh_scale, shift, after);
     }
     return {glm::max(shift + chord.enter, after), shift + chord.leave};
 }
@@ -179,6 +190,8 @@ KERMA_HD inline bool contains_local(const Solid& solid, const Vec3& p) {
         return solid_detail::sin60 * fabsf(p.x) + 0.5F * fabsf(p.y) < solid.half.y;
     case ShapeKind::quadric:
         return solid_detail::quadric_value(solid.coefficients, p) < 0;
+    case ShapeKind::mesh:
+        return cross_tree(solid.mesh, p / solid.mesh_scale, {0, 0, 1}, 1, 0, 0).begin == 0;
     default:
         return true;
     }

@@ -2,11 +2,15 @@
 
 #include "compute/model/grid.h"
 
+#include <filesystem>
+#include <memory>
 #include <vector>
 
 namespace kerma {
 
-enum class ShapeKind { box, sphere, cylinder, hexagon, quadric };
+class SolidMesh;
+
+enum class ShapeKind { box, sphere, cylinder, hexagon, quadric, mesh };
 
 /// An exact solid. Each kind uses only its own sizes.
 struct Shape {
@@ -19,6 +23,13 @@ struct Shape {
     double length_mm = 100; ///< cylinder and hexagon, along z
     /// Of x², y², z², xy, xz, yz, x, y, z and 1 in the shape's own frame; inside is negative.
     std::vector<double> coefficients{1, 1, 0, 0, 0, 0, 0, 0, -16, -800};
+
+    // A mesh is scaled and turned about its file's origin, and then moved.
+    std::filesystem::path file;
+    double scale = 1;
+    DVec3 translate_mm{0};
+    /// Only a loaded scene has it. There `center_mm` and `size_mm` are those of the mesh's box.
+    std::shared_ptr<const SolidMesh> surface;
 
     /// Columns: the shape's own x, y and z in patient coordinates.
     DMat3 axes() const;

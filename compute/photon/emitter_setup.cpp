@@ -106,11 +106,11 @@ void fill_volume(Emitter& emitter, const Shape& shape, const std::string& name) 
     emitter.emission = Emission::volume;
     emitter.place = make_solid(shape);
     // Points are drawn in the box until one is inside.
-    if (shape.kind == ShapeKind::quadric &&
-        volume_mm3(emitter.place) < 1e-3 * product(shape.size_mm)) {
-        throw InputError("source '{}': its quadric fills under a thousandth of size_mm; check the "
-                         "coefficients, or shrink size_mm",
-                         name);
+    if (!emitter.place.convex() && volume_mm3(emitter.place) < 1e-3 * product(shape.size_mm)) {
+        throw InputError(
+            "source '{}': its shape fills under a thousandth of the box round it; {}", name,
+            shape.kind == ShapeKind::mesh ? "split the mesh into smaller sources"
+                                          : "check the coefficients, or shrink size_mm");
     }
 }
 

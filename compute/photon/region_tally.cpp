@@ -8,7 +8,8 @@ RegionTally::RegionTally(const std::vector<Region>& regions, const TransportSetu
         const BinnedSolid shape{make_solid(region.shape), static_cast<int>(region.bins)};
         const bool fluence = region.fluence || region.spectrum_bins > 0;
         regions_.push_back(
-            {shape, entries,
+            {{on_device(shape.solid, setup.device()), shape.bins},
+             entries,
              fluence ? first_spectrum_bin + static_cast<int>(region.spectrum_bins) : 0,
              0.5F / glm::length(shape.solid.half)});
         entries = regions_.back().entry(shape.bins);

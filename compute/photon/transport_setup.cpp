@@ -13,7 +13,7 @@ TransportSetup::TransportSetup(Device device, const Problem& problem) : device_(
 
 void TransportSetup::update(const Problem& problem) {
     Matter matter(problem);
-    const EmitterTables sources = make_emitters(problem, matter);
+    EmitterTables sources = make_emitters(problem, matter);
 
     const bool same_tables =
         matter_ && matter_->materials == matter.materials && physics_ == problem.physics;
@@ -26,7 +26,14 @@ void TransportSetup::update(const Problem& problem) {
     if (!same_phantom && matter.phantom) {
         upload_phantom(*matter.phantom);
     }
-    bodies_ = {device_, matter.bodies};
+    std::vector<Body> bodies = matter.bodies;
+    for (Body& body : bodies) {
+        body.solid = on_device(body.solid, device_);
+    }
+    for (Emitter& emitter : sources.emitters) {
+        emitter.place = on_device(emitter.place, device_);
+    }
+    bodies_ = {device_, bodies};
     emitters_ = {device_, sources.emitters};
     bins_ = {device_, sources.bins};
     steps_ = {device_, sources.steps};

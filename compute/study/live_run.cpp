@@ -1,20 +1,15 @@
 #include "compute/study/live_run.h"
 
-#include "compute/core/run.h"
 #include "compute/core/stopwatch.h"
-#include "compute/photon/dose_engine.h"
-#include "compute/photon/tracks.h"
 #include "compute/study/scene_loader.h"
 
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 namespace kerma {
 namespace {
-
-constexpr int drawn_histories = 48;
-constexpr float drawn_escape_mm = 80;
 
 /// In seconds. A CPU shares its cores with the drawing, so it shows fewer pictures.
 struct Pace {
@@ -82,13 +77,13 @@ private:
     };
 
     void work(const std::stop_token& quit) {
-        SceneLoader loader(device_);
+        SceneLoader loader;
         for (Orders orders = next_orders(quit); !quit.stop_requested();
              orders = next_orders(quit)) {
             try {
                 if (orders.scene) {
                     start(loader, *orders.scene, orders);
-                } else if (run_) {
+                } else if (running_) {
                     carry_on(orders);
                 }
             } catch (const Cancelled&) {
@@ -99,15 +94,14 @@ private:
                 fail(error.what());
             }
         }
-        run_.reset();
-        engine_.reset();
+        simulation_.reset();
     }
 
     Orders next_orders(const std::stop_token& quit) {
         std::unique_lock lock(mutex_);
         wake_.wait(lock, quit, [this] {
             return waiting_ ||
-                   (run_ && (cancelled_ || !paused_ || shown_.state != LiveState::paused));
+                   (running_ && (cancelled_ || !paused_ || shown_.state != LiveState::paused));
         });
         Orders orders{.paused = paused_, .cancelled = cancelled_};
         if (std::exchange(waiting_, false)) {
@@ -123,7 +117,7 @@ private:
     }
 
     void start(SceneLoader& loader, const Scene& scene, const Orders& orders) {
-        run_.reset();
+        running_ = false;
         shown_.error.clear();
         std::mutex reporting; // readers report from the pool's threads
         const Progress progress{orders.load_stop, [&](double fraction) {
@@ -131,46 +125,42 @@ private:
                                     shown_.load_fraction = fraction;
                                     publish(LiveState::loading);
                                 }};
-        Prepared prepared = loader.load(scene, progress);
-        if (!prepared.problem) {
-            engine_.reset();
-            shown_ = {.revision = shown_.revision,
-                      .result_revision = shown_.revision,
-                      .loaded = prepared.loaded};
+        const std::shared_ptr<LoadedScene> loaded = loader.load(scene, progress);
+        if (!simulation_ || study_ != scene.run.study) {
+            simulation_ = make_simulation(scene.run.study, device_);
+            study_ = scene.run.study;
+        }
+        if (!simulation_->start(*loaded, progress)) {
+            shown_ = {
+                .revision = shown_.revision, .result_revision = shown_.revision, .loaded = loaded};
             publish(LiveState::idle);
             return;
         }
-        // An engine whose update has thrown is dropped with this pointer.
-        if (auto engine = std::move(engine_)) {
-            engine->update(std::move(*prepared.problem));
-            engine_ = std::move(engine);
-        } else {
-            engine_ = std::make_unique<photon::DoseEngine>(device_, std::move(*prepared.problem));
-        }
-        run_.emplace(*engine_, scene.run.limits());
+        running_ = true;
         do {
-            run_->advance_for(pace_.first_picture);
-        } while (run_->closed_histories() == 0);
-        auto tracks = std::make_shared<const std::vector<Track>>(
-            photon::record_tracks(engine_->setup(), drawn_histories, drawn_escape_mm));
+            simulation_->advance_for(pace_.first_picture);
+        } while (simulation_->covered_histories() == 0 && !simulation_->status().complete);
+        if (simulation_->status().complete) {
+            simulation_->stop();
+        }
         take_picture();
-        shown_.tracks = std::move(tracks);
-        shown_.loaded = prepared.loaded;
+        shown_.loaded = loaded;
         shown_.result_revision = shown_.revision;
-        report(run_->status().complete, orders.paused);
+        report(simulation_->status().complete, orders.paused);
     }
 
     void carry_on(const Orders& orders) {
         const LiveState before = shown_.state;
-        if (orders.cancelled) {
-            run_->stop();
-        } else if (!orders.paused) {
-            run_->advance_for(pace_.slice);
+        if (!orders.cancelled && !orders.paused) {
+            simulation_->advance_for(pace_.slice);
         }
-        const bool over = orders.cancelled || run_->status().complete;
+        const bool over = orders.cancelled || simulation_->status().complete;
+        if (over) {
+            simulation_->stop();
+        }
         const bool picture =
-            run_->closed_histories() > pictured_histories_ &&
-            (over || orders.paused || since_picture_.seconds() > pace_.between_pictures);
+            over || (simulation_->covered_histories() > pictured_histories_ &&
+                     (orders.paused || since_picture_.seconds() > pace_.between_pictures));
         if (picture) {
             take_picture();
         }
@@ -181,14 +171,13 @@ private:
     }
 
     void take_picture() {
-        shown_.result = std::make_shared<const DoseResult>(engine_->result());
-        pictured_histories_ = run_->closed_histories();
+        shown_.result = simulation_->snapshot();
+        pictured_histories_ = simulation_->covered_histories();
         since_picture_ = {};
     }
 
     void report(bool over, bool paused) {
-        shown_.status = run_->status();
-        shown_.status.uncertainty_percent = shown_.result->uncertainty_percent;
+        shown_.status = simulation_->status();
         since_report_ = {};
         if (over) {
             end(LiveState::finished);
@@ -198,7 +187,7 @@ private:
     }
 
     void end(LiveState state) {
-        run_.reset();
+        running_ = false;
         publish(state);
     }
 
@@ -232,8 +221,9 @@ private:
     LiveUpdate published_;
 
     // The worker's own.
-    std::unique_ptr<photon::DoseEngine> engine_;
-    std::optional<Run> run_;
+    std::unique_ptr<Simulation> simulation_;
+    Study study_ = Study::dose;
+    bool running_ = false;
     LiveUpdate shown_;
     std::uint64_t pictured_histories_ = 0;
     Stopwatch since_picture_, since_report_;

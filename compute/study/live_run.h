@@ -1,8 +1,6 @@
 #pragma once
 
-#include "compute/core/run_status.h"
-#include "compute/model/dose_result.h"
-#include "compute/study/loaded_scene.h"
+#include "compute/study/simulation.h"
 
 #include <functional>
 #include <memory>
@@ -21,8 +19,7 @@ struct LiveUpdate {
     // These belong together, and to the last good scene: loading and failing leave them alone.
     std::uint64_t result_revision = 0;
     std::shared_ptr<const LoadedScene> loaded;
-    std::shared_ptr<const DoseResult> result;         ///< null where the scene has no source
-    std::shared_ptr<const std::vector<Track>> tracks; ///< of the run's first histories
+    Snapshot result; ///< empty where the scene has no source
     RunStatus status;
 };
 

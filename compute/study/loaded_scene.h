@@ -6,6 +6,7 @@
 #include "compute/model/scene.h"
 #include "compute/model/spectrum.h"
 
+#include <functional>
 #include <memory>
 
 namespace kerma {
@@ -19,9 +20,15 @@ struct LoadedScene {
     std::shared_ptr<const StructureSet> structures; ///< likewise
     Grid grid;                                      ///< where dose is scored
     std::shared_ptr<const std::vector<Mask>> masks; ///< each structure on `grid`
-    std::vector<Spectrum> spectra;                  ///< of each source
+    std::vector<Spectrum> spectra;                  ///< of each source of a dose study
     Warnings warnings;
 };
+
+/// The scene less the items that take no part in the run.
+Scene enabled_part(Scene scene);
+
+/// The CT number at a point of the scene, objects included. It refers to `loaded`.
+std::function<float(const DVec3&)> anatomy(const LoadedScene& loaded);
 
 /// What lies at a point: the topmost object, or else the phantom, or else the world.
 struct MatterAtPoint {

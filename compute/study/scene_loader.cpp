@@ -7,7 +7,6 @@
 #include "compute/model/builtin_phantom.h"
 #include "compute/model/extent.h"
 #include "compute/model/scene_check.h"
-#include "compute/study/advice.h"
 #include "compute/study/ct_cache.h"
 #include "compute/study/source_spectrum.h"
 
@@ -47,18 +46,6 @@ Phantom read_phantom(const Scene& scene, Warnings& warnings, const Progress& pro
     return phantom_from_labels(read_volume(settings.labels, warnings, {}, progress), materials);
 }
 
-Scene enabled_part(Scene scene) {
-    const auto disabled = [](const Item& item) { return !item.enabled; };
-    const bool any_source = !std::ranges::all_of(scene.sources, disabled);
-    std::erase_if(scene.detectors, [&](const Detector& detector) {
-        return disabled(detector) || !any_source || disabled(source_of(detector, scene));
-    });
-    std::erase_if(scene.objects, disabled);
-    std::erase_if(scene.sources, disabled);
-    std::erase_if(scene.regions, disabled);
-    return scene;
-}
-
 std::vector<Mask> rasterise_checked(const StructureSet& set, const Grid& grid, Warnings& warnings,
                                     const Progress& progress) {
     std::vector<Mask> masks = rasterise(set, grid, progress);
@@ -80,35 +67,19 @@ void warn_of_another_patient(const Volume& ct, const StructureSet& set, Warnings
 
 } // namespace
 
-Prepared SceneLoader::load(const Scene& scene, const Progress& progress) {
+std::shared_ptr<LoadedScene> SceneLoader::load(const Scene& scene, const Progress& progress) {
     check_scene(scene);
     auto loaded = std::make_shared<LoadedScene>(LoadedScene{tidied(scene)});
-    photon::Problem problem{enabled_part(loaded->scene)};
-    for (const Source& source : loaded->scene.sources) {
-        loaded->spectra.push_back(source_spectrum(source));
-        if (source.enabled) {
-            problem.spectra.push_back(loaded->spectra.back());
+    if (scene.run.study == Study::dose) {
+        for (const Source& source : loaded->scene.sources) {
+            loaded->spectra.push_back(source_spectrum(source));
         }
     }
     load_phantom(*loaded, progress);
-    loaded->grid = dose_grid(problem.scene, loaded->phantom.get());
+    loaded->grid = dose_grid(enabled_part(loaded->scene), loaded->phantom.get());
     load_structures(*loaded, progress);
     override_structures(*loaded);
-    if (problem.scene.sources.empty()) {
-        return {loaded, std::nullopt};
-    }
-
-    problem.phantom = loaded->phantom;
-    problem.grid = loaded->grid;
-    problem.masks = loaded->masks;
-    if (loaded->structures) {
-        for (const Structure& structure : loaded->structures->structures) {
-            problem.structure_names.push_back(structure.name);
-        }
-    }
-    review_problem(problem, loaded->warnings);
-    problem.photons = strengths_.photons(problem, loaded->warnings, progress);
-    return {loaded, std::move(problem)};
+    return loaded;
 }
 
 void SceneLoader::load_phantom(LoadedScene& loaded, const Progress& progress) {

@@ -1,25 +1,17 @@
 #pragma once
 
+#include "compute/core/progress.h"
 #include "compute/study/file_stamp.h"
 #include "compute/study/loaded_scene.h"
-#include "compute/study/strength.h"
 
 namespace kerma {
-
-/// A scene that is ready to show and to run.
-struct Prepared {
-    std::shared_ptr<const LoadedScene> loaded;
-    std::optional<photon::Problem> problem; ///< none where no source is enabled
-};
 
 /// Reads what scenes refer to. It keeps the last scene's parts, so an edit costs only what it
 /// changes.
 class SceneLoader {
 public:
-    explicit SceneLoader(Device device) : strengths_(device) {}
-
     /// Throws InputError or Cancelled, and can be used again afterwards.
-    Prepared load(const Scene& scene, const Progress& progress = {});
+    std::shared_ptr<LoadedScene> load(const Scene& scene, const Progress& progress = {});
 
 private:
     /// The last value that was made, and what it was made from.
@@ -56,7 +48,6 @@ private:
          Phantom>
         overridden_;
     Memo<std::pair<Structures, Grid>, std::vector<Mask>> masks_;
-    StrengthCalibrator strengths_;
 };
 
 } // namespace kerma

@@ -1,10 +1,10 @@
 #include "gui/dose/dose_workspace.h"
 
-#include "gui/dose/export/export_menu.h"
+#include "gui/dose/dose_menus.h"
 #include "gui/dose/panels/measure_page.h"
 #include "gui/dose/panels/side_panels.h"
-#include "gui/dose/view_menu.h"
-#include "gui/widgets/theme.h"
+#include "gui/scene/export/export_menu.h"
+#include "gui/scene/panels/scene_panel.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -19,11 +19,12 @@ namespace {
 
 DoseWorkspace::DoseWorkspace(const Frame& frame) : session_(frame), views_(new ViewGrid(session_)) {
     setCentralWidget(views_);
-    setContextMenuPolicy(Qt::NoContextMenu);
-    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     auto* tree = new SceneTree(session_);
-    auto* view_menu = new ViewMenu(session_, *views_);
+    auto* view_menu = new ViewMenu(
+        session_, *views_, "Dose",
+        [this](ViewMenu& menu) { add_dose_view_commands(menu, session_); }, true);
     auto* export_menu = new ExportMenu(session_, *views_);
+    add_dose_exports(*export_menu, session_);
     auto* compare_menu = new QMenu("&Compare", this);
     menus_ = {tree->menu(), view_menu, compare_menu, export_menu};
 
@@ -56,20 +57,6 @@ DoseWorkspace::~DoseWorkspace() {
     delete views_;
 }
 
-QDockWidget* DoseWorkspace::add_dock(QWidget* content, Qt::DockWidgetArea area,
-                                     const Command& command) {
-    auto* dock = new QDockWidget(command.text);
-    dock->setObjectName(command.text);
-    dock->setTitleBarWidget(new QWidget); // its tabs name it
-    dock->setWidget(content);
-    addDockWidget(area, dock);
-    QAction* toggle = dock->toggleViewAction();
-    toggle->setIcon(icon(command.icon));
-    toggle->setShortcut(command.keys);
-    toggle->setToolTip(command.text + " (" + command.keys.toString() + ')');
-    return dock;
-}
-
 QDockWidget* DoseWorkspace::add_measure_dock(QMenu& export_menu) {
     enum Page { organs, profile, tallies, detector };
     auto* tabs = new QTabWidget;
@@ -91,7 +78,7 @@ QDockWidget* DoseWorkspace::add_measure_dock(QMenu& export_menu) {
     auto* watch = new QTimer(dock);
     watch->setSingleShot(true);
     watch->setInterval(0);
-    connect(&session_, &Session::changed, watch, qOverload<>(&QTimer::start));
+    connect(&session_, &DoseSession::changed, watch, qOverload<>(&QTimer::start));
     connect(watch, &QTimer::timeout, this, [=, this, known = std::array<bool, 4>{}]() mutable {
         const auto& loaded = session_.live().loaded;
         if (!loaded || QApplication::mouseButtons() != Qt::NoButton) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gui/dose/views/view_grid.h"
-#include "gui/widgets/controls.h"
+#include "gui/dose/dose_session.h"
+#include "gui/scene/views/view_grid.h"
 
 namespace kerma::gui {
 
@@ -13,16 +13,16 @@ public:
 
     QList<QMenu*> menus() const override { return menus_; }
     QList<QAction*> tools() const override { return tools_; }
+    std::optional<Study> study() const override { return Study::dose; }
     bool settled() const override { return session_.settled(); }
 
-    Session& session() { return session_; }
+    DoseSession& session() { return session_; }
     ViewGrid& views() { return *views_; }
 
 private:
-    QDockWidget* add_dock(QWidget* content, Qt::DockWidgetArea area, const Command& command);
     QDockWidget* add_measure_dock(QMenu& export_menu);
 
-    Session session_;
+    DoseSession session_;
     ViewGrid* views_;
     QList<QMenu*> menus_;
     QList<QAction*> tools_;

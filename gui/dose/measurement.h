@@ -3,7 +3,7 @@
 
 #include "compute/analysis/dvh.h"
 #include "compute/study/live_run.h"
-#include "gui/dose/display.h"
+#include "gui/scene/display.h"
 
 #include <QImage>
 

@@ -26,7 +26,8 @@ Theme chosen_theme() {
 
 MainWindow::MainWindow(Device device, Use use)
     : runner_(document_, device), frame_{document_, runner_, jobs_, *new Banner(this), graphics_},
-      files_(new SceneFiles(frame_, this)), workspaces_(new QStackedWidget) {
+      files_(new SceneFiles(frame_, this)), workspaces_(new QStackedWidget),
+      tabs_(new QTabBar(this)) {
     apply_theme(chosen_theme());
     setWindowIcon(icon("kerma"));
     setAcceptDrops(true);
@@ -54,8 +55,7 @@ MainWindow::MainWindow(Device device, Use use)
     if (use == Use::interactive) {
         const QSettings settings;
         restoreGeometry(settings.value("geometry").toByteArray());
-        for (int i = 0; i < workspaces_->count(); ++i) {
-            auto* page = static_cast<Workspace*>(workspaces_->widget(i));
+        for (Workspace* page : workspaces()) {
             page->restoreState(settings.value("layout/" + page->objectName()).toByteArray());
         }
         recovery_.emplace(frame_);
@@ -85,10 +85,10 @@ void MainWindow::add_menus(QToolBar* tools) {
     tools->addActions(files_->tools());
     tools->addSeparator();
 
-    QAction* undo = document_.history().createUndoAction(this);
+    QAction* undo = histories_.createUndoAction(this);
     undo->setIcon(icon("undo"));
     undo->setShortcut(QKeySequence::Undo);
-    QAction* redo = document_.history().createRedoAction(this);
+    QAction* redo = histories_.createRedoAction(this);
     redo->setIcon(icon("redo"));
     redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
     menuBar()->addMenu("&Edit")->addActions({undo, redo});
@@ -121,39 +121,68 @@ void MainWindow::add_window_menu() {
     });
     add_command(menu, {"&Full Screen", "maximise", Qt::Key_F11},
                 [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+    menu->addSeparator();
+    for (int i = 0; i < tabs_->count(); ++i) {
+        add_command(menu, {tabs_->tabText(i), "", QKeySequence(QString("Ctrl+%1").arg(i + 1))},
+                    [this, i] { tabs_->setCurrentIndex(i); });
+    }
 }
 
 void MainWindow::add_workspaces(QToolBar* tools) {
-    auto* tabs = new QTabBar(this);
-    tabs->setDrawBase(false);
+    tabs_->setObjectName("workspaces");
+    tabs_->setDrawBase(false);
+    histories_.addStack(&document_.history());
     for (const auto& [place, kind] : workspace_kinds()) {
         Workspace* page = kind.make(frame_);
         page->setObjectName(kind.name);
-        page->setWindowFlags(Qt::Widget);
         workspaces_->addWidget(page);
-        tabs->addTab(kind.name);
+        tabs_->addTab(kind.name);
+        files_->offer_files_to(*page);
+        if (page->own_history() != nullptr) {
+            histories_.addStack(page->own_history());
+        }
+        connect(page, &Workspace::switch_wanted, this, &MainWindow::switch_to);
         tools->addActions(page->tools());
         for (QMenu* menu : page->menus()) {
             menuBar()->addMenu(menu);
         }
     }
-    if (tabs->count() > 1) {
-        menuBar()->setCornerWidget(tabs);
-    }
-    tabs->setVisible(tabs->count() > 1);
-    connect(tabs, &QTabBar::currentChanged, this, &MainWindow::show_workspace);
+    menuBar()->setCornerWidget(tabs_);
+    connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::show_workspace);
+    connect(&document_, &Document::replaced, this, [this] { study_.reset(); });
+    connect(&document_, &Document::changed, this, &MainWindow::follow_study);
     show_workspace(0);
+}
+
+QList<Workspace*> MainWindow::workspaces() const {
+    return workspaces_->findChildren<Workspace*>(Qt::FindDirectChildrenOnly);
+}
+
+void MainWindow::switch_to(const QString& name) {
+    tabs_->setCurrentIndex(workspaces_->indexOf(workspaces_->findChild<Workspace*>(name)));
+}
+
+void MainWindow::follow_study() {
+    if (std::exchange(study_, document_.scene().run.study) == document_.scene().run.study) {
+        return;
+    }
+    for (const Workspace* page : workspaces()) {
+        if (page->study() == study_) {
+            switch_to(page->objectName());
+        }
+    }
 }
 
 void MainWindow::show_workspace(int index) {
     workspaces_->setCurrentIndex(index);
-    for (int i = 0; i < workspaces_->count(); ++i) {
-        const auto* page = static_cast<Workspace*>(workspaces_->widget(i));
+    QUndoStack* own = workspace().own_history();
+    histories_.setActiveStack(own != nullptr ? own : &document_.history());
+    for (const Workspace* page : workspaces()) {
         for (QAction* action : page->tools()) {
-            action->setVisible(i == index);
+            action->setVisible(page == &workspace());
         }
         for (const QMenu* menu : page->menus()) {
-            menu->menuAction()->setVisible(i == index);
+            menu->menuAction()->setVisible(page == &workspace());
         }
     }
 }
@@ -192,8 +221,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (recovery_) {
         QSettings settings;
         settings.setValue("geometry", saveGeometry());
-        for (int i = 0; i < workspaces_->count(); ++i) {
-            const auto* page = static_cast<Workspace*>(workspaces_->widget(i));
+        for (const Workspace* page : workspaces()) {
             settings.setValue("layout/" + page->objectName(), page->saveState());
         }
     }

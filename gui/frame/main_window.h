@@ -3,7 +3,10 @@
 #include "gui/frame/recovery.h"
 #include "gui/frame/scene_files.h"
 
+#include <QUndoGroup>
+
 class QStackedWidget;
+class QTabBar;
 class QToolBar;
 
 namespace kerma::gui {
@@ -19,7 +22,9 @@ public:
 
     const Frame& frame() const { return frame_; }
     SceneFiles& files() { return *files_; }
+    /// The one in front.
     Workspace& workspace() const;
+    void switch_to(const QString& name);
 
     /// Nothing is being read, computed or measured.
     bool settled() const;
@@ -34,6 +39,8 @@ private:
     void add_run_menu(QToolBar* tools);
     void add_window_menu();
     void add_workspaces(QToolBar* tools);
+    QList<Workspace*> workspaces() const;
+    void follow_study();
     void show_workspace(int index);
     void show_title();
     void show_run_messages();
@@ -46,6 +53,9 @@ private:
     SceneFiles* files_;
     std::optional<Recovery> recovery_;
     QStackedWidget* workspaces_;
+    QTabBar* tabs_;
+    QUndoGroup histories_;
+    std::optional<Study> study_;
     bool may_close_ = false;
 };
 

@@ -99,10 +99,8 @@ void SceneFiles::add_to(QMenu* menu) {
     };
     add_command(menu, {"&New", "new", QKeySequence::New, "Start an empty scene"}, start_empty);
     tools_ << add_command(
-        menu, {"&Open…", "open", QKeySequence::Open, "Open a scene or a CT"}, [=, this] {
-            open_chosen(ask_to_open(window_, "Open",
-                                    QString("Scenes and CTs (*.toml %1)").arg(volume_patterns)));
-        });
+        menu, {"&Open…", "open", QKeySequence::Open, "Open a scene, a CT or another file"},
+        [=, this] { open_chosen(ask_to_open(window_, "Open", open_filters())); });
     add_command(menu, {"Open &DICOM Folder…", "", QKeySequence("Ctrl+Shift+O")},
                 [=, this] { open_chosen(ask_for_folder(window_, "Open DICOM Folder")); });
     QMenu* recent = menu->addMenu("Open &Recent");
@@ -132,7 +130,27 @@ void SceneFiles::fill_recent(QMenu* menu) {
     }
 }
 
+QString SceneFiles::open_filters() const {
+    QStringList filters{QString("Scenes and CTs (*.toml %1)").arg(volume_patterns)};
+    for (const Workspace* taker : takers_) {
+        filters << taker->file_filter();
+    }
+    filters.removeAll({});
+    QStringList patterns;
+    for (const QString& filter : filters) {
+        patterns << filter.section('(', 1).chopped(1);
+    }
+    return QString("All that Kerma opens (%1);;").arg(patterns.join(' ')) + filters.join(";;");
+}
+
 void SceneFiles::open(const QStringList& names) {
+    frame_.banner.say(Banner::Topic::error, {});
+    for (Workspace* taker : takers_) {
+        if (taker->open(names, taker->isVisible())) {
+            emit taker->switch_wanted(taker->objectName());
+            return;
+        }
+    }
     read(names.size() > 2 ? QStringList{QFileInfo(names.first()).path()} : names, {});
 }
 
@@ -162,7 +180,6 @@ void SceneFiles::read(const QStringList& names, const std::string& series) {
         return opened;
     };
     reading_.request_stop();
-    frame_.banner.say(Banner::Topic::error, {});
     reading_ = frame_.jobs.run("Opening " + QFileInfo(names.value(0)).fileName(), work,
                                [this, names](Opened opened) { adopt(std::move(opened), names); });
 }

@@ -11,6 +11,8 @@ public:
     SceneFiles(const Frame& frame, QWidget* window);
 
     void add_to(QMenu* menu);
+    /// Lets a workspace take its own kinds of file from `open`.
+    void offer_files_to(Workspace& workspace) { takers_ << &workspace; }
 
     /// Opens a scene, `example:NAME`, or a CT as a file or a DICOM folder. An RTSTRUCT, or a volume
     /// after the first name, gives the structures. Many files stand for their DICOM folder.
@@ -27,6 +29,7 @@ private:
 
     void read(const QStringList& names, const std::string& series);
     void adopt(Opened opened, const QStringList& names);
+    QString open_filters() const;
     void ask_for_structures();
     void save(bool ask_where, const std::function<void()>& then = {});
     void fill_recent(QMenu* menu);
@@ -34,6 +37,7 @@ private:
     Frame frame_;
     QWidget* window_;
     QList<QAction*> tools_;
+    QList<Workspace*> takers_;
     std::stop_source reading_;
     std::shared_ptr<const void> held_ct_; ///< until the run has it too, so it is read only once
 };

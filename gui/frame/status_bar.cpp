@@ -24,21 +24,25 @@ QString activity_of(const LiveUpdate& update) {
     case LiveState::failed:
         return "Not computed";
     case LiveState::finished:
-        return !update.result ? "No source" : update.status.complete ? "Finished" : "Stopped";
+        return update.result.empty()    ? "No source"
+               : update.status.complete ? "Finished"
+                                        : "Stopped";
     default:
         return "Idle";
     }
 }
 
 QString figures_of(const LiveUpdate& update) {
-    if (!update.result) {
+    if (update.result.empty()) {
         return {};
     }
     const RunStatus& status = update.status;
-    return QString("%1 histories   ·   %2/s   ·   uncertainty %3   · ")
+    return QString("%1 histories   ·   %2/s   ·%3 ")
         .arg(count_text(static_cast<double>(status.histories)),
              count_text(status.histories_per_second()),
-             status.uncertainty_percent ? rounded(*status.uncertainty_percent, 2) + " %" : "–");
+             status.uncertainty_percent
+                 ? "   uncertainty " + rounded(*status.uncertainty_percent, 2) + " %   ·"
+                 : "");
 }
 
 } // namespace
@@ -57,8 +61,8 @@ StatusBar::StatusBar(const Frame& frame)
     figures_->setObjectName("figures");
     figures_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     figures_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    figures_->setToolTip("The uncertainty is the mean relative standard error of the voxels above "
-                         "half the peak dose");
+    figures_->setToolTip("The uncertainty of a dose is the mean relative standard error of the "
+                         "voxels above half its peak");
     QLabel* device = plain_label(qt(describe(frame.runner.device())));
     device->setToolTip(plain_tip("Drawn by " + qt(frame.graphics.canvas().renderer_name())));
     addPermanentWidget(activity_);

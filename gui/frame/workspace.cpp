@@ -1,6 +1,9 @@
 #include "gui/frame/workspace.h"
 
 #include "gui/widgets/text.h"
+#include "gui/widgets/theme.h"
+
+#include <QDockWidget>
 
 namespace kerma::gui {
 
@@ -14,6 +17,26 @@ void Frame::save(const std::filesystem::path& file, std::function<void()> write)
         [&banner = banner](const std::filesystem::path& saved) {
             banner.say(Banner::Topic::notice, "Saved " + qt(saved));
         });
+}
+
+Workspace::Workspace() {
+    setWindowFlags(Qt::Widget);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+}
+
+QDockWidget* Workspace::add_dock(QWidget* content, Qt::DockWidgetArea area,
+                                 const Command& command) {
+    auto* dock = new QDockWidget(command.text);
+    dock->setObjectName(command.text);
+    dock->setTitleBarWidget(new QWidget); // its tabs name it
+    dock->setWidget(content);
+    addDockWidget(area, dock);
+    QAction* toggle = dock->toggleViewAction();
+    toggle->setIcon(icon(command.icon));
+    toggle->setShortcut(command.keys);
+    toggle->setToolTip(command.text + " (" + command.keys.toString() + ')');
+    return dock;
 }
 
 std::map<int, WorkspaceKind>& workspace_kinds() {

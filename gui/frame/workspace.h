@@ -6,6 +6,7 @@
 #include "gui/frame/graphics.h"
 #include "gui/frame/jobs.h"
 #include "gui/frame/runner.h"
+#include "gui/widgets/controls.h"
 
 #include <QMainWindow>
 
@@ -25,13 +26,37 @@ struct Frame {
 
 /// Its docks are remembered between sessions.
 class Workspace : public QMainWindow {
+    Q_OBJECT
+
 public:
+    Workspace();
+
     /// Shown in the window's menu bar and tool bar while the workspace is in front.
     virtual QList<QMenu*> menus() const = 0;
     virtual QList<QAction*> tools() const = 0;
 
     /// Whether it has caught up with the run, so that a screenshot shows the run's result.
     virtual bool settled() const = 0;
+
+    /// It comes to the front when the scene becomes one of this study.
+    virtual std::optional<Study> study() const { return std::nullopt; }
+
+    /// The files that it opens itself, for the Open dialog: "Meshes (*.stl *.obj)".
+    virtual QString file_filter() const { return {}; }
+    /// Starts to read files that were chosen or dropped, if they are its kind; it then comes to the
+    /// front. `in_front` lets it take those, such as a DICOM image, that could also be a CT.
+    virtual bool open(const QStringList& /*names*/, bool /*in_front*/) { return false; }
+
+    /// What Undo and Redo act on while it is in front; null for the scene.
+    virtual QUndoStack* own_history() { return nullptr; }
+
+signals:
+    /// Asks the window to bring the workspace of this name to the front.
+    void switch_wanted(const QString& name);
+
+protected:
+    /// A dock with no title bar, and the command that hides and shows it.
+    QDockWidget* add_dock(QWidget* content, Qt::DockWidgetArea area, const Command& command);
 };
 
 struct WorkspaceKind {

@@ -1,7 +1,7 @@
 #include "tests/gui/window_test.h"
 
 #include "compute/model/scene_check.h"
-#include "gui/dose/new_items.h"
+#include "gui/scene/new_items.h"
 #include "gui/widgets/chart.h"
 
 #include <QCheckBox>
@@ -137,13 +137,13 @@ TEST_F(Editing, HandlesMoveSizeAndTurnAnObject) {
 }
 
 TEST_F(Editing, HidingAnObjectKeepsTheDose) {
-    const auto result = session().live().result;
+    const auto result = session().live().result.dose;
     const QImage before = bare_picture(view("Axial"));
     Scene hidden = scene();
     hidden.objects[0].visible = false;
     frame().document.edit("Hide", hidden);
     settle();
-    EXPECT_EQ(session().live().result, result);
+    EXPECT_EQ(session().live().result.dose, result);
     EXPECT_NE(bare_picture(view("Axial")), before);
 }
 

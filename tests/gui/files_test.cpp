@@ -233,7 +233,7 @@ TEST_F(Files, LongWorkIsCancelledFromTheStatusBar) {
     click(find<QWidget>("cancel"));
     settle();
     EXPECT_FALSE(session().live().status.complete);
-    EXPECT_NE(session().live().result, nullptr);
+    EXPECT_NE(session().live().result.dose, nullptr);
 }
 
 TEST_F(Files, TheScreenshotCommandSavesThePictureOrSaysWhyNot) {

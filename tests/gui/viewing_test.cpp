@@ -1,7 +1,7 @@
 #include "tests/gui/window_test.h"
 
 #include "compute/io/volume_file.h"
-#include "gui/dose/export/figure.h"
+#include "gui/scene/export/figure.h"
 #include "render/dose_level.h"
 
 #include <QCheckBox>

@@ -37,7 +37,7 @@ public:
     const Frame& frame() { return window_->frame(); }
     const Scene& scene() { return frame().document.scene(); }
     DoseWorkspace& workspace() { return static_cast<DoseWorkspace&>(window_->workspace()); }
-    Session& session() { return workspace().session(); }
+    DoseSession& session() { return workspace().session(); }
     QString said(Banner::Topic topic) { return frame().banner.text(topic); }
 
     /// The visible widget that has this object name. Throws if there is none.

@@ -1,6 +1,6 @@
-#include "compute/study/dose_study.h"
 #include "compute/study/live_run.h"
 #include "compute/study/open_scene.h"
+#include "compute/study/outcome.h"
 #include "tests/support/devices.h"
 
 #include <semaphore>
@@ -37,8 +37,7 @@ Scene tank(double histories) {
 }
 
 std::vector<float> dose_of(const Scene& scene, Device device) {
-    return run_dose_study(scene, device, {}, [](const RunStatus&) { return true; })
-        .result.dose.to_host();
+    return run_study(scene, device).result.dose->dose.to_host();
 }
 
 KERMA_DEVICE_SUITE(Live);
@@ -55,8 +54,8 @@ TEST_P(Live, TheNewestSceneWinsAndGivesTheCommandLinesBytes) {
     }
     const LiveUpdate update = watched.until(revision, LiveState::finished);
     EXPECT_EQ(update.result_revision, revision);
-    EXPECT_EQ(update.result->dose.to_host(), dose_of(scene, device()));
-    EXPECT_FALSE(update.tracks->empty());
+    EXPECT_EQ(update.result.dose->dose.to_host(), dose_of(scene, device()));
+    EXPECT_FALSE(update.result.tracks->empty());
 }
 
 TEST_P(Live, ABadSceneKeepsTheLastResultAndTheNextOneRuns) {
@@ -66,7 +65,7 @@ TEST_P(Live, ABadSceneKeepsTheLastResultAndTheNextOneRuns) {
     scene.phantom.ct = "no such file.nrrd";
     const LiveUpdate bad = watched.until(watched.live.submit(scene), LiveState::failed);
     EXPECT_NE(bad.error.find("no such file.nrrd"), std::string::npos);
-    EXPECT_EQ(bad.result, good.result);
+    EXPECT_EQ(bad.result.dose, good.result.dose);
     EXPECT_EQ(bad.loaded, good.loaded);
     EXPECT_TRUE(watched.until(watched.live.submit(tank(2e4)), LiveState::finished).error.empty());
 }
@@ -76,14 +75,14 @@ TEST_P(Live, PausesResumesAndEndsWithWhatItHas) {
     watched.live.set_paused(true);
     const std::uint64_t revision = watched.live.submit(tank(1e12));
     const LiveUpdate paused = watched.until(revision, LiveState::paused);
-    EXPECT_GT(paused.result->peak, 0);
+    EXPECT_GT(paused.result.dose->peak, 0);
     watched.live.set_paused(false);
     watched.until(revision, LiveState::running);
     watched.live.cancel();
     const LiveUpdate ended = watched.until(revision, LiveState::finished);
     EXPECT_FALSE(ended.status.complete);
     EXPECT_GT(ended.status.histories, paused.status.histories);
-    EXPECT_EQ(ended.result->dose.to_host(),
+    EXPECT_EQ(ended.result.dose->dose.to_host(),
               dose_of(tank(static_cast<double>(ended.status.histories)), device()));
 }
 

@@ -1,7 +1,7 @@
 #include "compute/core/units.h"
 #include "compute/io/scene_file.h"
 #include "compute/io/volume_file.h"
-#include "compute/study/dose_study.h"
+#include "compute/study/outcome.h"
 #include "compute/study/scene_loader.h"
 #include "tests/support/devices.h"
 #include "tests/support/figures.h"
@@ -18,8 +18,18 @@ Scene scene_of(const std::string& text, const std::vector<std::string>& settings
     return parse_scene(text, "scene", {}, settings);
 }
 
-DoseOutcome run(Device device, const Scene& scene) {
-    return run_dose_study(scene, device, {}, [](const RunStatus&) { return true; });
+/// The scene's warnings, once a run of it has started.
+Warnings advice_on(const Scene& scene) {
+    const auto loaded = SceneLoader().load(scene);
+    make_simulation(Study::dose, {})->start(*loaded, {});
+    return loaded->warnings;
+}
+
+double photons_of(Simulation& simulation, const Scene& scene) {
+    simulation.start(*SceneLoader().load(scene), {});
+    simulation.advance_for(0);
+    simulation.stop();
+    return simulation.snapshot().dose->photons->value;
 }
 
 Figure air_kerma_gy(const DoseResult& result, std::size_t region = 0) {
@@ -44,7 +54,8 @@ TEST_P(Strength, ABeamGivesItsAirKermaAtItsTarget) {
             const Scene scene = scene_of(fmt::format("{}type = '{}'\nfield_mm = {}\ntarget_mm = "
                                                      "[0, 0, 0]\ntube.kvp = 80\nair_kerma_mgy = 2",
                                                      free_in_air, type, field));
-            EXPECT_TRUE(agree(air_kerma_gy(run(device(), scene).result), {0.002}, 0.002))
+            EXPECT_TRUE(
+                agree(air_kerma_gy(*run_study(scene, device()).result.dose), {0.002}, 0.002))
                 << type << field;
         }
     }
@@ -55,7 +66,7 @@ TEST_P(Strength, CobaltHasItsPublishedAirKermaRateConstant) {
     const Scene scene =
         scene_of(free_in_air + "type = 'cone'\nfield_mm = 100\ntarget_mm = [0, 0, 0]\n"
                                "nuclide = 'Co-60'\nactivity_mbq = 1000\nduration_s = 3600");
-    EXPECT_TRUE(agree(air_kerma_gy(run(device(), scene).result), {309e-6}, 0.015));
+    EXPECT_TRUE(agree(air_kerma_gy(*run_study(scene, device()).result.dose), {309e-6}, 0.015));
 }
 
 TEST_P(Strength, ABareSourceOfOneUGivesAMicrograyAnHourAtAMetre) {
@@ -63,7 +74,8 @@ TEST_P(Strength, ABareSourceOfOneUGivesAMicrograyAnHourAtAMetre) {
         free_in_air +
             "type = 'point'\nenergy_kev = 300\nair_kerma_strength_u = 1\nduration_s = 3600",
         {"region.region1.radius_mm=200"});
-    EXPECT_TRUE(agree(air_kerma_gy(run(device(), scene).result), {1e-6 * (1 + 0.04 / 5)}));
+    EXPECT_TRUE(
+        agree(air_kerma_gy(*run_study(scene, device()).result.dose), {1e-6 * (1 + 0.04 / 5)}));
 }
 
 TEST(Decay, AHalfLifeGivesHalfTheDecaysOfForever) {
@@ -71,7 +83,7 @@ TEST(Decay, AHalfLifeGivesHalfTheDecaysOfForever) {
         const Scene scene = scene_of(
             fmt::format("{}type = 'point'\nnuclide = 'Tc-99m'\nactivity_mbq = 1\nduration_s = {}",
                         free_in_air, seconds));
-        return SceneLoader({}).load(scene).problem->photons[0].value;
+        return photons_of(*make_simulation(Study::dose, {}), scene);
     };
     EXPECT_NEAR(photons(6.007 * 3600) / photons(1e9), 0.5, 1e-3);
 }
@@ -91,7 +103,8 @@ TEST_P(Strength, OneDwellGivesTheDoseRateConstant) {
         const DVec3 center{5 + 10 * std::cos(i * pi / 8), 0, 10 * std::sin(i * pi / 8)};
         scene.regions.push_back({{std::to_string(i)}, {.center_mm = center, .size_mm = DVec3{1}}});
     }
-    const DoseResult result = run(device(), scene).result;
+    const Outcome outcome = run_study(scene, device());
+    const DoseResult& result = *outcome.result.dose;
     Figure per_history;
     for (const RegionDose& region : result.regions) {
         const Figure part = region.bins[0].deposit.gy_per_history() * (1.0 / 16);
@@ -114,9 +127,9 @@ TEST_P(Strength, ObjectsRoundASourceCountAsItsCapsule) {
         center_mm = [0, -1000, 0]
         radius_mm = 4)",
                                  {"region.region1.radius_mm=200"});
-    const DoseOutcome outcome = run(device(), scene);
-    EXPECT_TRUE(agree(air_kerma_gy(outcome.result), {1e-6 * (1 + 0.04 / 5)}));
-    EXPECT_THAT(outcome.warnings, Contains(HasSubstr("capsule: shell")));
+    const Outcome outcome = run_study(scene, device());
+    EXPECT_TRUE(agree(air_kerma_gy(*outcome.result.dose), {1e-6 * (1 + 0.04 / 5)}));
+    EXPECT_THAT(outcome.loaded->warnings, Contains(HasSubstr("capsule: shell")));
 }
 
 TEST_P(Strength, APmmaPhantomReturnsTheCtdiThatWasAskedFor) {
@@ -144,7 +157,8 @@ TEST_P(Strength, APmmaPhantomReturnsTheCtdiThatWasAskedFor) {
                  1,
                  true});
         }
-        const DoseResult result = run(device(), scene).result;
+        const Outcome outcome = run_study(scene, device());
+        const DoseResult& result = *outcome.result.dose;
         double weighted_mgy = 0;
         for (std::size_t i = 0; i < 5; ++i) {
             weighted_mgy += 1000 * air_kerma_gy(result, i).value * 100 / 20 / (i == 0 ? 3 : 6);
@@ -155,10 +169,9 @@ TEST_P(Strength, APmmaPhantomReturnsTheCtdiThatWasAskedFor) {
 }
 
 TEST(Ctdi, AScansPhotonsFollowItsLengthAndNotItsPitch) {
-    SceneLoader loader({});
-    const auto photons = [&loader](const std::vector<std::string>& settings) {
-        return loader
-            .load(scene_of(R"(
+    const auto simulation = make_simulation(Study::dose, {});
+    const auto photons = [&simulation](const std::vector<std::string>& settings) {
+        return photons_of(*simulation, scene_of(R"(
             object = [{ material = "water", shape = "sphere", radius_mm = 9 }]
             [[source]]
             name = "s"
@@ -167,9 +180,7 @@ TEST(Ctdi, AScansPhotonsFollowItsLengthAndNotItsPitch) {
             energy_kev = 20
             ctdi_phantom_cm = 16
             ctdi_vol_mgy = 1)",
-                           settings))
-            .problem->photons[0]
-            .value;
+                                                settings));
     };
     const double one_turn = photons({}); // 40 mm
     EXPECT_DOUBLE_EQ(photons({"source.s.range_mm=200"}), 5 * one_turn);
@@ -190,17 +201,16 @@ const std::string aimed = R"(
 )";
 
 TEST(Advice, ASourceThatMissesEverythingIsRefused) {
-    EXPECT_TRUE(
-        SceneLoader({}).load(scene_of(aimed, {"grid.voxel_mm=1"})).loaded->warnings.empty());
+    EXPECT_TRUE(advice_on(scene_of(aimed, {"grid.voxel_mm=1"})).empty());
     for (const char* miss : {"source.s.target_mm=[0,-900,0]", "source.s.field_mm=10"}) {
-        EXPECT_THAT([&] { SceneLoader({}).load(scene_of(aimed, {miss})); },
+        EXPECT_THAT([&] { advice_on(scene_of(aimed, {miss})); },
                     refuses_with("'s' misses everything", "[7, 0, 3]"));
     }
 }
 
 TEST(Advice, WarnsWhereKermaIsNotDose) {
     const Scene scene = scene_of(aimed, {"grid.voxel_mm=2", "source.s.energy_kev=6000"});
-    EXPECT_THAT(SceneLoader({}).load(scene).loaded->warnings, Contains(HasSubstr("electrons")));
+    EXPECT_THAT(advice_on(scene), Contains(HasSubstr("electrons")));
 }
 
 TEST(SceneLoader, WarnsOfStructuresFromAnotherPatient) {
@@ -208,7 +218,7 @@ TEST(SceneLoader, WarnsOfStructuresFromAnotherPatient) {
     const auto warnings = [](const char* structures) {
         const Scene scene{.phantom = {data_path("ct/thigh_ct_pet/ct")},
                           .structures = {data_path(structures)}};
-        return SceneLoader({}).load(scene).loaded->warnings;
+        return advice_on(scene);
     };
     EXPECT_THAT(warnings("ct/thigh_ct_pet/rtstruct.dcm"), testing::IsEmpty());
     EXPECT_THAT(warnings("ct/rt/rtss.dcm"), Contains(HasSubstr("frame of reference")));
@@ -227,17 +237,17 @@ TEST(SceneLoader, LabelsStructuresAndOverridesReachTheEngine) {
         names = "names.csv"
         override = [{ name = "left", material = "Al", density_g_cm3 = 2 }])";
     Scene scene = parse_scene(text, "scene", folder.path());
-    const DoseOutcome outcome = run({}, scene);
+    const Outcome outcome = run_study(scene, {});
     EXPECT_EQ(matter_at(*outcome.loaded, {5, 0, 0}).material, "Al");
-    ASSERT_EQ(outcome.result.structures.size(), 2U);
-    EXPECT_EQ(outcome.result.structures[1].name, "left");
-    EXPECT_NEAR(outcome.result.structures[0].deposit.mass_g, 1, 1e-4);
-    EXPECT_NEAR(outcome.result.structures[1].deposit.mass_g, 2, 1e-4);
+    ASSERT_EQ(outcome.result.dose->structures.size(), 2U);
+    EXPECT_EQ(outcome.result.dose->structures[1].name, "left");
+    EXPECT_NEAR(outcome.result.dose->structures[0].deposit.mass_g, 1, 1e-4);
+    EXPECT_NEAR(outcome.result.dose->structures[1].deposit.mass_g, 2, 1e-4);
 
-    SceneLoader loader({});
-    const auto phantom = loader.load(scene).loaded->phantom;
+    SceneLoader loader;
+    const auto phantom = loader.load(scene)->phantom;
     scene.sources[0].position_mm.x = 1;
-    EXPECT_EQ(loader.load(scene).loaded->phantom, phantom); // a drag reads nothing again
+    EXPECT_EQ(loader.load(scene)->phantom, phantom); // a drag reads nothing again
     scene.structures.overrides[0].name = "middle";
     EXPECT_THAT([&] { loader.load(scene); }, refuses_with("'middle'"));
 }

@@ -1,6 +1,6 @@
 #include "compute/io/volume_file.h"
-#include "gui/dose/panels/display_form.h"
 #include "gui/dose/panels/side_panels.h"
+#include "gui/scene/panels/display_form.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_dialogs.h"
 
@@ -16,8 +16,8 @@ namespace {
 
 enum Mode { show_live, show_both, show_difference, show_gamma };
 
-void pin(Session& session) {
-    if (const auto result = session.live().result) {
+void pin(DoseSession& session) {
+    if (const auto result = session.live().result.dose) {
         session.frame().jobs.run(
             "Pinning",
             [result](const Progress&) {
@@ -36,7 +36,7 @@ void pin(Session& session) {
     }
 }
 
-void load(Session& session, QWidget* parent) {
+void load(DoseSession& session, QWidget* parent) {
     const std::filesystem::path file =
         ask_to_open(parent, "Load a Dose", QString("Doses (%1)").arg(volume_patterns));
     if (file.empty()) {
@@ -59,7 +59,7 @@ void load(Session& session, QWidget* parent) {
         "Reading " + qt(file.filename()), read, [&session, file](const auto& loaded) {
             session.set_reference(loaded.first, qt(file.filename()));
             session.change_display([&session](Display& display) {
-                display.side_by_side = session.live().result != nullptr;
+                display.side_by_side = session.live().result.dose != nullptr;
             });
             QStringList warnings;
             std::ranges::transform(loaded.second, std::back_inserter(warnings), qt);
@@ -67,7 +67,7 @@ void load(Session& session, QWidget* parent) {
         });
 }
 
-QString status_of(const Session& session) {
+QString status_of(const DoseSession& session) {
     const Measurement& measured = session.measurement();
     if (!session.reference()) {
         return "Pin the present result, or load a dose, to compare the live one with.";
@@ -87,7 +87,7 @@ QString status_of(const Session& session) {
 
 } // namespace
 
-QWidget* make_compare_panel(Session& session) {
+QWidget* make_compare_panel(DoseSession& session) {
     auto* form = new DisplayForm(session);
     QScrollArea* panel = scrolling(form);
     QAction* pin_action = add_command(

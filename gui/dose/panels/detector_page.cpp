@@ -39,7 +39,7 @@ private:
 
 class DetectorPage : public MeasurePage {
 public:
-    explicit DetectorPage(Session& session) : MeasurePage(session) {
+    explicit DetectorPage(DoseSession& session) : MeasurePage(session) {
         film_->setObjectName("film");
         set_content({film_});
         add_control(which_);
@@ -98,7 +98,7 @@ private:
 
 } // namespace
 
-MeasurePage* make_detector_page(Session& session) {
+MeasurePage* make_detector_page(DoseSession& session) {
     return new DetectorPage(session);
 }
 

@@ -1,5 +1,5 @@
-#include "gui/dose/panels/display_form.h"
 #include "gui/dose/panels/side_panels.h"
+#include "gui/scene/panels/display_rows.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/inputs.h"
 
@@ -9,26 +9,7 @@
 namespace kerma::gui {
 namespace {
 
-void add_ct_rows(DisplayForm& form) {
-    static const std::vector<GreyWindow> presets{Display{}.window, {350, 40}, {1400, -500},
-                                                 {1000, 400},      {100, 50}, {3000, 400}};
-    form.add(heading("CT"));
-    auto* choice = form.add_choice(
-        "Preset", {"General", "Abdomen", "Lung", "Bone", "Brain", "Wide"},
-        [](const Display& display) {
-            const auto found = std::ranges::find(presets, display.window);
-            return found == presets.end() ? -1 : static_cast<int>(found - presets.begin());
-        },
-        [](Display& display, int index) { display.window = presets.at(index); });
-    static_cast<QComboBox*>(choice)->setPlaceholderText("Custom");
-    form.add_number(
-        "Width (HU)", [](Display& display) -> double& { return display.window.width; }, 1, 20000);
-    form.add_number(
-        "Level (HU)", [](Display& display) -> double& { return display.window.level; }, -10000,
-        30000);
-}
-
-void add_scale_row(DisplayForm& form, const Session& session) {
+void add_scale_row(DisplayForm& form, const DoseSession& session) {
     auto* top = static_cast<QLineEdit*>(form.add_text(
         "100 % is",
         [](const Display& display) {
@@ -48,7 +29,7 @@ void add_scale_row(DisplayForm& form, const Session& session) {
     });
 }
 
-void add_dose_rows(DisplayForm& form, const Session& session) {
+void add_dose_rows(DisplayForm& form, const DoseSession& session) {
     form.add(heading("Dose"));
     form.add_choice(
         "Layer", {"Dose", "Uncertainty"},
@@ -83,21 +64,11 @@ void add_dose_rows(DisplayForm& form, const Session& session) {
 
 } // namespace
 
-QWidget* make_display_panel(Session& session) {
+QWidget* make_display_panel(DoseSession& session) {
     auto* form = new DisplayForm(session);
     add_ct_rows(*form);
     add_dose_rows(*form, session);
-
-    form->add(heading("3-D"));
-    form->add_choice("Anatomy", {"Skin and bone", "Bone", "Skin", "X-ray", "None"},
-                     &Display::preset);
-    form->add_choice(
-            "Cut away", {"Nothing", "Sagittal", "Coronal", "Axial"},
-            [](const Display& display) { return display.clip_axis + 1; },
-            [](Display& display, int index) { display.clip_axis = index - 1; })
-        ->setToolTip("Removes what lies between you and that slice");
-    form->add_switches({{"Dose cloud", &Display::cloud, "The dose as a glow"},
-                        {"Slice planes", &Display::planes, "The three slices, in place"}});
+    add_volume_rows(*form, "Dose");
 
     form->add(heading("Marks"));
     form->add_switches(

@@ -12,7 +12,7 @@
 
 namespace kerma::gui {
 
-MeasurePage::MeasurePage(Session& session) : session_(session), buttons_(new QVBoxLayout) {
+MeasurePage::MeasurePage(DoseSession& session) : session_(session), buttons_(new QVBoxLayout) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(0, 0, 4, 0);
     row->setSpacing(4);
@@ -24,8 +24,8 @@ MeasurePage::MeasurePage(Session& session) : session_(session), buttons_(new QVB
             refresh();
         }
     };
-    connect(&session, &Session::measured, this, refresh_if_seen);
-    connect(&session, &Session::display_changed, this, refresh_if_seen);
+    connect(&session, &DoseSession::measured, this, refresh_if_seen);
+    connect(&session, &DoseSession::display_changed, this, refresh_if_seen);
 }
 
 void MeasurePage::showEvent(QShowEvent* /*event*/) {

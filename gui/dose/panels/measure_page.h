@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/dose/session.h"
+#include "gui/dose/dose_session.h"
 #include "gui/widgets/chart.h"
 #include "gui/widgets/result_table.h"
 
@@ -15,7 +15,7 @@ public:
     const QList<QAction*>& exports() const { return exports_; }
 
 protected:
-    explicit MeasurePage(Session& session);
+    explicit MeasurePage(DoseSession& session);
 
     virtual void refresh() = 0;
     void showEvent(QShowEvent* event) override;
@@ -32,7 +32,7 @@ protected:
                       const std::function<std::string()>& numbers = {});
     void say_empty(const QString& name) const;
 
-    Session& session_;
+    DoseSession& session_;
 
 private:
     QBoxLayout* buttons_;
@@ -40,10 +40,10 @@ private:
 };
 
 /// Volume, mean, minimum, maximum, D95, D2cc and V20 of each structure, and their DVHs.
-MeasurePage* make_organs_page(Session& session);
-MeasurePage* make_profile_page(Session& session);
+MeasurePage* make_organs_page(DoseSession& session);
+MeasurePage* make_profile_page(DoseSession& session);
 /// The dose in each material and each bin of each region.
-MeasurePage* make_tallies_page(Session& session);
-MeasurePage* make_detector_page(Session& session);
+MeasurePage* make_tallies_page(DoseSession& session);
+MeasurePage* make_detector_page(DoseSession& session);
 
 } // namespace kerma::gui

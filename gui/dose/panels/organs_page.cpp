@@ -25,7 +25,7 @@ QPolygonF curve_of(const Dvh& dvh, double factor) {
 
 class OrgansPage : public MeasurePage {
 public:
-    explicit OrgansPage(Session& session) : MeasurePage(session) {
+    explicit OrgansPage(DoseSession& session) : MeasurePage(session) {
         table_->setObjectName("organs");
         chart_->setObjectName("dvh");
         set_content({table_, chart_});
@@ -186,7 +186,7 @@ private:
 
 } // namespace
 
-MeasurePage* make_organs_page(Session& session) {
+MeasurePage* make_organs_page(DoseSession& session) {
     return new OrgansPage(session);
 }
 

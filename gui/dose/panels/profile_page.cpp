@@ -9,7 +9,7 @@ namespace {
 
 class ProfilePage : public MeasurePage {
 public:
-    explicit ProfilePage(Session& session) : MeasurePage(session) {
+    explicit ProfilePage(DoseSession& session) : MeasurePage(session) {
         chart_->setObjectName("profile");
         set_content({chart_});
         const auto add = [this](const Command& command, const std::function<void()>& run) {
@@ -104,7 +104,7 @@ private:
 
 } // namespace
 
-MeasurePage* make_profile_page(Session& session) {
+MeasurePage* make_profile_page(DoseSession& session) {
     return new ProfilePage(session);
 }
 

@@ -32,7 +32,7 @@ Chart fluence_chart(const DoseResult& result, const RegionDose& region, const Re
 
 class TalliesPage : public MeasurePage {
 public:
-    explicit TalliesPage(Session& session) : MeasurePage(session) {
+    explicit TalliesPage(DoseSession& session) : MeasurePage(session) {
         table_->setObjectName("tallies");
         chart_->setObjectName("region");
         set_content({table_, chart_});
@@ -137,7 +137,7 @@ private:
 
 } // namespace
 
-MeasurePage* make_tallies_page(Session& session) {
+MeasurePage* make_tallies_page(DoseSession& session) {
     return new TalliesPage(session);
 }
 

@@ -1,0 +1,129 @@
+#include "compute/study/dose/advice.h"
+
+#include "compute/core/units.h"
+#include "compute/geometry/solid.h"
+
+#include <algorithm>
+
+namespace kerma {
+namespace {
+
+/// Everything that photons could be meant for.
+std::vector<Solid> targets_of(const photon::Problem& problem) {
+    const Scene& scene = problem.scene;
+    std::vector<Solid> targets;
+    if (problem.phantom) {
+        targets.push_back(make_solid(problem.phantom->grid));
+    }
+    if (scene.world.has_shape &&
+        find_material(scene.world.material, scene.materials).density_g_cm3 > 0) {
+        targets.push_back(make_solid(scene.world.shape));
+    }
+    if (scene.grid.size_mm) {
+        targets.push_back(make_solid(problem.grid));
+    }
+    for (const Object& object : scene.objects) {
+        targets.push_back(make_solid(object.shape));
+    }
+    for (const Region& region : scene.regions) {
+        targets.push_back(make_solid(region.shape));
+    }
+    for (const Detector& detector : scene.detectors) {
+        targets.push_back(make_solid(panel_grid(detector, source_of(detector, scene))));
+    }
+    return targets;
+}
+
+/// Tries a lattice of rays across the field, and the ray nearest to the target's centre, which
+/// finds a target too small for the lattice.
+bool beam_hits(const Source& beam, const Solid& target) {
+    const DMat3 axes = beam_axes(beam);
+    const DVec3 aim = beam.target_mm - beam.position_mm;
+    const bool spreads = beam.type == SourceType::cone;
+    const glm::dvec2 half = beam.type == SourceType::pencil
+                                ? glm::dvec2{0}
+                                : glm::dvec2{beam.field_mm.front(), beam.field_mm.back()} / 2.0;
+    const auto hits = [&](glm::dvec2 in_field) {
+        in_field = glm::clamp(in_field, -half, half);
+        if (beam.field_mm.size() == 1 && glm::length(in_field) > half.x) {
+            in_field *= half.x / glm::length(in_field);
+        }
+        const DVec3 aside = axes * DVec3{in_field, 0};
+        const Ray ray{spreads ? beam.position_mm : beam.position_mm + aside,
+                      glm::normalize(spreads ? aim + aside : aim)};
+        return !cross(target, ray, 0).empty();
+    };
+    const DVec3 center = (DVec3(target.center) - beam.position_mm) * axes;
+    if (hits(glm::dvec2(center) * (spreads ? glm::length(aim) / std::max(-center.z, 1e-9) : 1))) {
+        return true;
+    }
+    constexpr int steps = 16;
+    for (int i = -steps; i <= steps; ++i) {
+        for (int j = -steps; j <= steps; ++j) {
+            if (hits(half * glm::dvec2{i, j} / double{steps})) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void review_aim(const photon::Problem& problem, Warnings& warnings) {
+    const std::vector<Solid> targets = targets_of(problem);
+    if (targets.empty()) {
+        throw InputError("the scene has nothing for photons to meet: add a phantom, an object, a "
+                         "region or a detector");
+    }
+    Warnings misses;
+    for (const Source& source : problem.scene.sources) {
+        if (source.is_beam() && std::ranges::none_of(targets, [&source](const Solid& target) {
+                return beam_hits(source, target);
+            })) {
+            const Vec3& middle = targets.front().center;
+            misses.push_back(fmt::format("Source '{}' misses everything in the scene. Aim it "
+                                         "again, for instance at target_mm = [{:.0f}, {:.0f}, "
+                                         "{:.0f}].",
+                                         source.name, middle.x, middle.y, middle.z));
+        }
+    }
+    if (misses.size() == problem.scene.sources.size()) {
+        throw InputError("{}", misses.front());
+    }
+    warnings.insert(warnings.end(), misses.begin(), misses.end());
+}
+
+/// In water, of the fastest Compton electron (Katz and Penfold, Rev. Mod. Phys. 24 (1952) 28).
+double electron_range_mm(double photon_kev) {
+    const double mev = 1e-3 * photon_kev / (1 + electron_mass_kev / (2 * photon_kev));
+    return mm_per_cm * (mev < 2.5 ? 0.412 * std::pow(mev, 1.265 - 0.0954 * std::log(mev))
+                                  : 0.530 * mev - 0.106);
+}
+
+void review_energy(const photon::Problem& problem, Warnings& warnings) {
+    double typical_kev = 0; // the mean by energy fluence, of the hardest source
+    for (const Spectrum& spectrum : problem.spectra) {
+        double squares = 0;
+        for (const SpectrumBin& bin : spectrum.bins) {
+            squares += bin.weight * bin.center_kev() * bin.center_kev();
+        }
+        typical_kev =
+            std::max(typical_kev, squares / spectrum.total_weight() / spectrum.mean_kev());
+    }
+    const double range_mm = electron_range_mm(typical_kev);
+    if (range_mm > smallest(problem.grid.spacing_mm)) {
+        warnings.push_back(fmt::format(
+            "Dose is kerma here: electrons are not followed. At {:.0f} keV they travel up to "
+            "{:.2g} mm in water, more than a voxel, so true dose differs that near to surfaces, "
+            "interfaces and field edges.",
+            typical_kev, range_mm));
+    }
+}
+
+} // namespace
+
+void review_problem(const photon::Problem& problem, Warnings& warnings) {
+    review_aim(problem, warnings);
+    review_energy(problem, warnings);
+}
+
+} // namespace kerma

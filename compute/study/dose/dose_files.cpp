@@ -1,0 +1,51 @@
+#include "compute/study/dose/dose_output.h"
+
+#include "compute/io/preview.h"
+#include "compute/io/volume_file.h"
+
+#include <algorithm>
+
+namespace kerma {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Escapes what a file's name cannot hold, as a URL does, so that two names never meet.
+std::string in_file_name(std::string_view name) {
+    std::string safe;
+    for (const char letter : name) {
+        const bool plain = static_cast<unsigned char>(letter) >= ' ' &&
+                           std::string_view("%/\\:*?\"<>|").find(letter) == std::string_view::npos;
+        safe += plain ? std::string(1, letter) : fmt::format("%{:02X}", letter);
+    }
+    return safe;
+}
+
+void write_radiographs(const DetectorReading& detector, const fs::path& folder) {
+    const auto write = [&](std::string_view kind, const std::vector<float>& pixels) {
+        write_volume({detector.grid, pixels, "keV/history"},
+                     folder / fmt::format("{}-{}.nrrd", kind, in_file_name(detector.name)));
+    };
+    std::vector<float> total = detector.primary_image.to_host();
+    const std::vector<float> scatter = detector.scatter_image.to_host();
+    write("primary", total);
+    write("scatter", scatter);
+    std::ranges::transform(total, scatter, total.begin(), std::plus{});
+    write("radiograph", total);
+}
+
+} // namespace
+
+void write_dose_files(const DoseResult& result, const LoadedScene& loaded, const fs::path& folder) {
+    const auto volume = [&result](const Buffer<float>& values) {
+        return Volume{result.grid, values.to_host(), result.unit()};
+    };
+    write_volume(volume(result.dose), folder / "dose.nrrd");
+    write_volume(volume(result.sigma), folder / "uncertainty.nrrd");
+    for (const DetectorReading& detector : result.detectors) {
+        write_radiographs(detector, folder);
+    }
+    write_preview(volume(result.dose_without_air), anatomy(loaded), folder / "preview.png");
+}
+
+} // namespace kerma

@@ -1,0 +1,104 @@
+#include "compute/study/dose/dose_simulation.h"
+
+#include "compute/model/structure.h"
+#include "compute/photon/dose_engine.h"
+#include "compute/photon/tracks.h"
+#include "compute/study/dose/advice.h"
+#include "compute/study/dose/dose_output.h"
+#include "compute/study/dose/strength.h"
+
+namespace kerma {
+namespace {
+
+constexpr int drawn_histories = 48;
+constexpr float drawn_escape_mm = 80;
+
+photon::Problem problem_of(const LoadedScene& loaded) {
+    photon::Problem problem{enabled_part(loaded.scene), loaded.phantom, loaded.grid};
+    for (std::size_t i = 0; i < loaded.scene.sources.size(); ++i) {
+        if (loaded.scene.sources[i].enabled) {
+            problem.spectra.push_back(loaded.spectra.at(i));
+        }
+    }
+    problem.masks = loaded.masks;
+    if (loaded.structures) {
+        for (const Structure& structure : loaded.structures->structures) {
+            problem.structure_names.push_back(structure.name);
+        }
+    }
+    return problem;
+}
+
+class DoseSimulation final : public Simulation {
+public:
+    explicit DoseSimulation(Device device) : device_(device), strengths_(device) {}
+
+    bool start(LoadedScene& loaded, const Progress& progress) override {
+        run_.reset();
+        tracks_.reset();
+        photon::Problem problem = problem_of(loaded);
+        if (problem.scene.sources.empty()) {
+            engine_.reset();
+            return false;
+        }
+        review_problem(problem, loaded.warnings);
+        problem.photons = strengths_.photons(problem, loaded.warnings, progress);
+        // An engine whose update has thrown is dropped with this pointer.
+        if (auto engine = std::move(engine_)) {
+            engine->update(std::move(problem));
+            engine_ = std::move(engine);
+        } else {
+            engine_ = std::make_unique<photon::DoseEngine>(device_, std::move(problem));
+        }
+        run_.emplace(*engine_, loaded.scene.run.limits());
+        return true;
+    }
+
+    void advance_for(double seconds) override { run_->advance_for(seconds); }
+    void stop() override { run_->stop(); }
+    std::uint64_t covered_histories() const override { return run_->closed_histories(); }
+
+    RunStatus status() const override {
+        RunStatus status = run_->status();
+        if (tracks_) { // the run itself works it out only where it is a limit
+            status.uncertainty_percent = uncertainty_percent_;
+        }
+        return status;
+    }
+
+    Snapshot snapshot() override {
+        if (!tracks_) {
+            tracks_ = std::make_shared<const std::vector<Track>>(
+                photon::record_tracks(engine_->setup(), drawn_histories, drawn_escape_mm));
+        }
+        auto dose = std::make_shared<const DoseResult>(engine_->result());
+        uncertainty_percent_ = dose->uncertainty_percent;
+        return {std::move(dose), tracks_};
+    }
+
+    void describe(const Snapshot& snapshot, StudyReport& report) const override {
+        describe_dose(*snapshot.dose, status(), report);
+    }
+
+    void write_files(const Snapshot& snapshot, const LoadedScene& loaded,
+                     const std::filesystem::path& folder) const override {
+        write_dose_files(*snapshot.dose, loaded, folder);
+    }
+
+private:
+    Device device_;
+    StrengthCalibrator strengths_;
+    std::unique_ptr<photon::DoseEngine> engine_;
+    std::optional<Run> run_;
+    // Of this run's last snapshot.
+    std::shared_ptr<const std::vector<Track>> tracks_;
+    std::optional<double> uncertainty_percent_;
+};
+
+} // namespace
+
+std::unique_ptr<Simulation> make_dose_simulation(Device device) {
+    return std::make_unique<DoseSimulation>(device);
+}
+
+} // namespace kerma

@@ -1,0 +1,15 @@
+#include "compute/study/simulation.h"
+
+#include "compute/study/dose/dose_simulation.h"
+
+namespace kerma {
+
+std::unique_ptr<Simulation> make_simulation(Study study, Device device) {
+    switch (study) {
+    case Study::dose:
+        return make_dose_simulation(device);
+    }
+    throw std::logic_error("a study has no simulation");
+}
+
+} // namespace kerma

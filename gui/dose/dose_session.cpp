@@ -1,0 +1,199 @@
+#include "gui/dose/dose_session.h"
+
+#include "gui/dose/track_marks.h"
+#include "gui/scene/views/slice_marks.h"
+#include "render/dose_level.h"
+
+#include <QElapsedTimer>
+
+namespace kerma::gui {
+
+DoseSession::DoseSession(const Frame& frame) : Session(frame) {
+    rest_.setSingleShot(true);
+    connect(&rest_, &QTimer::timeout, this, &DoseSession::measure_soon);
+}
+
+void DoseSession::change_display(const std::function<void(Display&)>& change) {
+    const MeasureRequest before = request();
+    change(display_);
+    if (measuring_ && before != request()) {
+        measuring_->request_stop();
+    }
+    rest_.stop();
+    measure_soon();
+    emit display_changed();
+    emit changed();
+}
+
+void DoseSession::set_dragging(bool dragging) {
+    Session::set_dragging(dragging);
+    measure_soon();
+}
+
+void DoseSession::set_reference(std::shared_ptr<const HostDose> dose, const QString& name) {
+    reference_ = std::move(dose);
+    reference_name_ = name;
+    change_display([this](Display& display) {
+        if (!reference_) {
+            display.side_by_side = false;
+            display.layer = display.layer == Layer::uncertainty ? display.layer : Layer::dose;
+        }
+    });
+}
+
+void DoseSession::want_organs(bool wanted) {
+    organs_wanted_ = wanted;
+    measure_soon();
+}
+
+void DoseSession::follow_run() {
+    if (frame().runner.at_rest() || top_ == 0) {
+        rest_.stop();
+    }
+    measure_soon();
+}
+
+void DoseSession::forget_results() {
+    top_ = 0;
+    set_reference(nullptr, {});
+}
+
+MeasureRequest DoseSession::request() const {
+    return {live().loaded,  live().result.dose, live().result_revision,       reference_,
+            display_.layer, display_.gamma,     organs_wanted_ && !dragging()};
+}
+
+void DoseSession::measure_soon() {
+    if (measuring_ || rest_.isActive() || settled()) {
+        return;
+    }
+    const MeasureRequest wanted = request();
+    QElapsedTimer clock;
+    clock.start();
+    measuring_ = frame().jobs.run(
+        wanted.layer == Layer::gamma ? "Gamma index" : "",
+        [wanted, last = measurement_](const Progress& progress) {
+            return measure(wanted, *last, progress);
+        },
+        [this, clock](Measurement measurement) {
+            // While the run goes on, measuring takes no more than a quarter of the time.
+            const auto pause = std::max<qint64>(200, 3 * clock.elapsed());
+            rest_.start(frame().runner.at_rest() ? 0 : static_cast<int>(pause));
+            adopt(std::move(measurement));
+        },
+        [this, wanted] {
+            measuring_.reset();
+            if (wanted.layer != Layer::dose && wanted.layer == display_.layer &&
+                wanted.gamma == display_.gamma) { // it failed, or the user cancelled it
+                change_display([](Display& display) { display.layer = Layer::dose; });
+            } else if (wanted == request()) {
+                adopt({wanted});
+            } else {
+                measure_soon();
+            }
+        });
+}
+
+void DoseSession::adopt(Measurement measurement) {
+    measuring_.reset();
+    const auto unit = [](const Measurement& m) { return m.dose ? m.dose->whole->unit : ""; };
+    if (measurement_->dose && measurement.dose && unit(measurement) != unit(*measurement_)) {
+        display_.locked_top.reset();
+    }
+    measurement_ = std::make_shared<const Measurement>(std::move(measurement));
+    if (const auto& dose = measurement_->dose) {
+        // A finished run has one scale however it was reached, so its picture can be repeated.
+        const double slack = frame().runner.at_rest() && settled() ? 1 : dragging() ? 4 : 1.5;
+        const bool both = measurement_->comparable();
+        top_ = render::steadied(
+            top_, both ? std::max(dose->high, reference_ ? reference_->high : 0) : dose->high,
+            slack);
+    }
+    emit measured();
+    emit changed();
+}
+
+Legend DoseSession::legend() const {
+    using enum render::ColourScale::Kind;
+    const Measurement& now = *measurement_;
+    if (!now.dose) {
+        return {};
+    }
+    const std::string& unit = now.dose->whole->unit;
+    switch (now.layer && !display_.side_by_side ? now.request.layer : Layer::dose) {
+    case Layer::uncertainty:
+        return {{ColourMap::inferno, linear, now.layer_top}, "Standard error", {1, "%"}};
+    case Layer::difference:
+        return {{ColourMap::diverging, symmetric, now.layer_top},
+                "Dose less reference",
+                {now.layer_top, unit}};
+    case Layer::gamma:
+        return {{ColourMap::diverging, linear, now.layer_top}, "Gamma index", {}};
+    default:
+        const double top = display_.locked_top.value_or(top_);
+        return {
+            {display_.map, display_.logarithmic ? logarithmic : linear, top}, "Kerma", {top, unit}};
+    }
+}
+
+void DoseSession::add_layers(render::Layers& layers, bool of_reference) const {
+    render::Wash& wash = layers.wash;
+    if (!of_reference && measurement_->layer && !display_.side_by_side) {
+        wash.voxels = render::Voxels::of(measurement_->layer);
+        return;
+    }
+
+    if (const auto& result = live().result.dose; result && !of_reference) {
+        const Buffer<float>& dose = display_.show_air ? result->dose : result->dose_without_air;
+        wash.voxels = {result->grid, {result, dose.data()}, dose.device()};
+    } else if (reference_ && (!result || measurement_->comparable())) {
+        wash.voxels =
+            render::Voxels::of(display_.show_air ? reference_->whole : reference_->without_air);
+        wash.slot = 1;
+    }
+    if (display_.isodose) {
+        for (const double percent : display_.isodose_percent) {
+            wash.lines.push_back(static_cast<float>(percent / 100));
+        }
+    }
+}
+
+QStringList DoseSession::values_at(const DVec3& point_mm) const {
+    const Measurement& measured = *measurement_;
+    if (!measured.dose) {
+        return {};
+    }
+    QStringList parts;
+    const HostDose& dose = *measured.dose;
+    if (const auto voxel = dose.whole->grid.voxel_at(point_mm)) {
+        const std::size_t i = dose.whole->grid.offset(*voxel);
+        const double value = dose.whole->values[i];
+        const ScaledUnit unit(dose.high, dose.whole->unit);
+        parts << (dose.sigma.empty() ? unit.text(value) : unit.text(Figure{value, dose.sigma[i]}));
+    }
+    const Legend shown = legend();
+    if (const auto value = measured.layer ? measured.layer->value_at(point_mm) : std::nullopt;
+        value && shown.title != "Kerma") {
+        parts << shown.title.toLower() + ' ' + shown.unit.text(double{*value});
+    }
+    return parts;
+}
+
+void DoseSession::draw_marks(const Ink& ink, ViewKind view) const {
+    const bool of_run = view != ViewKind::reference;
+    if (of_run && display_.tracks && live().result.tracks) {
+        draw_tracks(ink, *live().result.tracks, display_.track_flights);
+    }
+    if (view == ViewKind::volume) {
+        if (display_.tracks) {
+            draw_track_key(ink);
+        }
+        return;
+    }
+    const auto& dose = of_run ? measurement_->dose : reference_;
+    if (dose && (!of_run || measurement_->request.revision == live().result_revision)) {
+        draw_isodose_labels(ink, *dose->without_air, layers(!of_run).wash);
+    }
+}
+
+} // namespace kerma::gui

@@ -1,0 +1,72 @@
+#include "gui/dose/track_marks.h"
+
+#include <ranges>
+
+namespace kerma::gui {
+namespace {
+
+constexpr std::size_t most_tracks = 40;
+
+struct EventStyle {
+    const char* name;
+    QRgb colour;
+    int corners; ///< of its marker, so that colour is not the only sign
+};
+
+constexpr std::array<EventStyle, 4> event_styles{{{"Rayleigh", 0x5AD1FF, 4},
+                                                  {"Compton", 0x7DF07A, 16},
+                                                  {"Photoelectric", 0xFF6B6B, 3},
+                                                  {"Pair", 0xF08CFF, 5}}};
+
+/// Null for a birth or an escape.
+const EventStyle* style_of(TrackEvent event) {
+    const bool interaction = event != TrackEvent::birth && event != TrackEvent::escape;
+    return interaction ? &event_styles.at(static_cast<std::size_t>(event) - 1) : nullptr;
+}
+
+void draw_marker(const Ink& ink, const QPointF& at, const EventStyle& style) {
+    QPolygonF corners;
+    for (int i = 0; i < style.corners; ++i) {
+        corners << at + QLineF::fromPolar(style.corners > 5 ? 3 : 4.6,
+                                          90 + 360.0 * i / style.corners)
+                            .p2();
+    }
+    ink.painter.setPen(QPen(QColor(0x14171B), 0.8));
+    ink.painter.setBrush(QColor(style.colour));
+    ink.painter.drawPolygon(corners);
+}
+
+} // namespace
+
+void draw_tracks(const Ink& ink, const std::vector<Track>& tracks,
+                 std::optional<int> shown_flights) {
+    const QColor primary = ink.on_light ? QColor(60, 60, 60, 110) : QColor(255, 255, 255, 110);
+    for (const Track& track : tracks | std::views::take(most_tracks)) {
+        int flights = shown_flights.value_or(static_cast<int>(track.size()));
+        for (std::size_t i = 1; i < track.size() && flights > 0; ++i) {
+            if (track[i].event == TrackEvent::birth) {
+                continue;
+            }
+            --flights;
+            // A flight has the colour of the interaction that began it.
+            const EventStyle* begun = style_of(track[i - 1].event);
+            ink.lines({{track[i - 1].position_mm, track[i].position_mm}},
+                      QPen(begun != nullptr ? ink.legible(begun->colour) : primary, 1));
+            if (const EventStyle* ended = style_of(track[i].event)) {
+                draw_marker(ink, ink.at(track[i].position_mm), *ended);
+            }
+        }
+    }
+}
+
+void draw_track_key(const Ink& ink) {
+    const double line = QFontMetricsF(ink.painter.font()).height() + 1;
+    QPointF at(ink.rect().right() - 12, ink.rect().bottom() - 4 * line);
+    for (const EventStyle& style : event_styles) {
+        draw_marker(ink, at, style);
+        ink.text(style.name, at - QPointF(10, 0), Qt::AlignRight);
+        at.ry() += line;
+    }
+}
+
+} // namespace kerma::gui

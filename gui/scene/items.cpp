@@ -1,0 +1,44 @@
+#include "gui/scene/items.h"
+
+#include "compute/core/error.h"
+
+namespace kerma::gui {
+
+Fields fields_at(Scene& scene, const ItemRef& item) {
+    for (const Field& field : fields(scene)) {
+        if (field.key != item.key) {
+            continue;
+        }
+        if (const auto* list = std::get_if<List>(&field.value)) {
+            return item.index < list->size() ? list->fields(item.index) : Fields{};
+        }
+        return std::get<Group>(field.value).fields();
+    }
+    return {};
+}
+
+Bounds bounds_of_items(const Scene& scene) {
+    Bounds bounds;
+    for (const Object& object : scene.objects) {
+        bounds.include(object.shape.bounds());
+    }
+    for (const Region& region : scene.regions) {
+        bounds.include(region.shape.bounds());
+    }
+    if (bounds.empty()) {
+        const bool lone = !scene.sources.empty() && !scene.sources[0].is_beam();
+        return bounds_of_box(lone ? scene.sources[0].center_mm() : DVec3{0}, DMat3{1}, DVec3{300});
+    }
+    return bounds;
+}
+
+std::optional<Grid> panel_of(const Detector& detector, const Scene& scene) {
+    try {
+        const Grid panel = panel_grid(detector, source_of(detector, scene));
+        return glm::any(glm::isnan(panel.origin_mm)) ? std::nullopt : std::optional{panel};
+    } catch (const InputError&) {
+        return std::nullopt; // the run reports it
+    }
+}
+
+} // namespace kerma::gui

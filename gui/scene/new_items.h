@@ -1,0 +1,28 @@
+// Items that are ready to use, for the Add menu.
+#pragma once
+
+#include "gui/scene/items.h"
+
+#include <functional>
+
+namespace kerma::gui {
+
+struct ItemPreset {
+    std::string title;
+    std::string key; ///< of the list that it joins
+    /// Appends the item, sized for a patient that fills `bounds`.
+    std::function<void(Scene&, const DVec3& at_mm, const Bounds& bounds)> append;
+};
+
+const std::vector<ItemPreset>& item_presets();
+
+/// Returns the new item.
+ItemRef add_item(Scene& scene, const ItemPreset& preset, const DVec3& at_mm, const Bounds& bounds);
+
+/// Returns the copy. A table such as "run" has none, and is returned itself.
+ItemRef duplicate_item(Scene& scene, const ItemRef& item);
+
+/// Removes a row of a list; empties the phantom or the structures.
+void remove_item(Scene& scene, const ItemRef& item);
+
+} // namespace kerma::gui

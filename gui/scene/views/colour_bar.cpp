@@ -1,0 +1,89 @@
+#include "gui/scene/views/colour_bar.h"
+
+#include "gui/scene/views/ink.h"
+
+#include <cmath>
+
+namespace kerma::gui {
+namespace {
+
+std::vector<double> tick_values(const Legend& legend, double count) {
+    const double top = legend.scale.top * legend.unit.factor;
+    if (legend.scale.kind != render::ColourScale::Kind::logarithmic) {
+        return round_ticks(legend.scale.kind == render::ColourScale::Kind::symmetric ? -top : 0,
+                           top, count);
+    }
+    std::vector<double> ticks(static_cast<std::size_t>(render::ColourScale::decades));
+    for (int below = 0; double& tick : ticks) {
+        tick = std::pow(10, std::floor(std::log10(top)) - below++);
+    }
+    return ticks;
+}
+
+} // namespace
+
+ColourBar::ColourBar(Session& session) : session_(session) {
+    setFixedWidth(fontMetrics().horizontalAdvance("0.001") + fontMetrics().height() + 40);
+    connect(&session, &Session::changed, this, qOverload<>(&QWidget::update));
+}
+
+void ColourBar::paint(QPainter& painter, const QRectF& area, const QColor& text_colour) const {
+    const Legend legend = session_.legend();
+    if (legend.scale.top <= 0) {
+        return;
+    }
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setFont(font());
+    const double line = QFontMetricsF(font()).height();
+    const double height = std::min(area.height() - 2 * line, 460.0);
+    const QRectF bar(area.left() + 10, area.center().y() - height / 2, 14, height);
+    QLinearGradient colours(bar.bottomLeft(), bar.topLeft());
+    for (int i = 0; i <= 8; ++i) {
+        colours.setColorAt(i / 8.0, to_colour(colour_at(legend.scale.map, i / 8.0)));
+    }
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colours);
+    // The tip says that the last colour also stands for all that is higher.
+    painter.drawPolygon(QPolygonF{bar.bottomLeft(),
+                                  bar.topLeft(),
+                                  {bar.center().x(), bar.top() - 10},
+                                  bar.topRight(),
+                                  bar.bottomRight()});
+
+    const auto level = [&](double value) {
+        return bar.bottom() - height * legend.scale.place_of(value);
+    };
+    painter.setPen(text_colour);
+    for (const double tick : tick_values(legend, height / line / 4)) {
+        const double y = level(tick / legend.unit.factor);
+        painter.drawLine(QPointF(bar.right(), y), QPointF(bar.right() + 3, y));
+        painter.drawText(QRectF(bar.right() + 6, y - line, area.width(), 2 * line),
+                         Qt::AlignVCenter, rounded(tick));
+    }
+    const std::vector<float> lines = session_.layers().wash.lines;
+    painter.setPen(QPen(Qt::white, 1.2));
+    for (const float share : lines) {
+        if (const double y = level(share * legend.scale.top); y >= bar.top() && y <= bar.bottom()) {
+            painter.drawLine(QPointF(bar.left(), y), QPointF(bar.right(), y));
+        }
+    }
+
+    QString title =
+        legend.unit.name.isEmpty() ? legend.title : legend.title + " (" + legend.unit.name + ')';
+    if (!lines.empty()) {
+        title += ",  100 % = " + legend.unit.number(legend.scale.top);
+    }
+    painter.setPen(text_colour);
+    painter.translate(area.right() - line - 6, area.bottom());
+    painter.rotate(-90);
+    painter.drawText(QRectF(0, 0, area.height(), line), Qt::AlignCenter, title);
+    painter.restore();
+}
+
+void ColourBar::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    paint(painter, rect(), palette().color(QPalette::Text));
+}
+
+} // namespace kerma::gui

@@ -1,0 +1,24 @@
+// What is written over a slice, the scene's items aside. `axis` is the one that it lies across.
+#pragma once
+
+#include "gui/scene/views/ink.h"
+#include "render/layers.h"
+
+namespace kerma::gui {
+
+QString slice_name(int axis);
+
+/// The letter of the side that a patient axis points to: L, P or S; R, A or I if `sign` is below 0.
+QChar side_letter(int axis, double sign);
+
+/// "L 12.5".
+QString anatomical(int axis, double mm);
+
+void draw_title(const Ink& ink, int axis, const QString& note);
+void draw_letters(const Ink& ink);
+void draw_crosshair(const Ink& ink, const DVec3& point_mm, int axis);
+void draw_ruler(const Ink& ink);
+void draw_profile_line(const Ink& ink, const Segment& line, int axis);
+void draw_isodose_labels(const Ink& ink, const Volume& dose, const render::Wash& wash);
+
+} // namespace kerma::gui

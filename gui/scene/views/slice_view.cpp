@@ -1,0 +1,176 @@
+#include "gui/scene/views/slice_view.h"
+
+#include "gui/scene/views/scene_marks.h"
+#include "gui/scene/views/slice_marks.h"
+
+#include <QMouseEvent>
+
+namespace kerma::gui {
+
+SliceView::SliceView(Session& session, int axis, Shows shows)
+    : View(session, shows == Shows::live ? slice_name(axis) : "Reference"), axis_(axis),
+      shows_(shows) {
+    SliceView::fit();
+}
+
+void SliceView::follow(const SliceView& other) {
+    axis_ = other.axis_;
+    set_camera(other.camera_);
+}
+
+render::Camera SliceView::camera() const {
+    render::Camera camera = camera_;
+    camera.focus_mm[axis_] = session_.crosshair()[axis_];
+    return camera;
+}
+
+void SliceView::fit() {
+    render::Camera camera{.axes = render::slice_axes(axis_)};
+    camera.frame(session_.bounds());
+    const bool patient = session_.live().loaded && session_.live().loaded->phantom;
+    camera.span_mm *= patient ? render::DVec2{1.06, axis_ == 2 ? 1.4 : 1.14}
+                              : render::DVec2{1.4}; // room for marks
+    set_camera(camera);
+}
+
+QImage SliceView::picture(const render::Projection& projection, const Finish& finish) {
+    render::SliceRequest request{projection, session_.layers(shows_ == Shows::reference),
+                                 1.4 * finish.scale};
+    if (drawn_ != request) {
+        image_ = to_image(session_.frame().graphics.canvas().draw(request));
+        drawn_ = std::move(request);
+    }
+    return image_;
+}
+
+void SliceView::draw_structures(const Ink& ink) {
+    const auto& loaded = session_.live().loaded;
+    if (!loaded || !loaded->structures || !session_.display().outlines) {
+        return;
+    }
+    const std::vector<Structure>& structures = loaded->structures->structures;
+    const DVec3 normal = DMat3{1}[axis_];
+    const DVec3 point = normal * session_.crosshair()[axis_];
+    if (outlined_ != loaded->structures || outlined_at_ != point + normal) {
+        outlined_ = loaded->structures;
+        outlined_at_ = point + normal;
+        outlines_.clear();
+        for (const Structure& structure : structures) {
+            outlines_.push_back(outline(structure, point, normal));
+        }
+    }
+    for (std::size_t i = 0; i < structures.size(); ++i) {
+        if (!session_.display().hidden_structures.contains(structures[i].name)) {
+            const auto [red, green, blue] = structures[i].colour;
+            ink.lines(outlines_[i], QPen(QColor(red, green, blue), 1));
+        }
+    }
+}
+
+void SliceView::draw_marks(const Ink& ink, const Finish& finish) {
+    const Display& display = session_.display();
+    const bool live = shows_ == Shows::live;
+    draw_structures(ink);
+    if (display.crosshair && !finish.figure) {
+        draw_crosshair(ink, session_.crosshair(), axis_);
+    }
+    if (live) {
+        draw_items(ink, session_, true);
+    }
+    session_.draw_marks(ink, live ? ViewKind::slice : ViewKind::reference);
+    if (display.profile_line) {
+        draw_profile_line(ink, *display.profile_line, axis_);
+    }
+    if (display.ruler) {
+        draw_ruler(ink);
+    }
+    if (axis_ == 2 && session_.frame().jobs.foremost() == nullptr && session_.scene() == Scene{} &&
+        session_.legend().scale.top <= 0) {
+        ink.text("Drop a CT here, or add an object and a source.",
+                 ink.rect().center() - QPointF(0, 50), Qt::AlignCenter);
+    }
+    draw_letters(ink);
+    draw_title(ink, axis_, !live ? session_.reference_name() : display.side_by_side ? "Live" : "");
+    if (live) {
+        draw_own_handles(ink, finish, axis_ == 2);
+    }
+}
+
+DVec3 SliceView::point_at(const QPointF& screen) const {
+    return projection().to_patient(to_vector(screen), session_.crosshair());
+}
+
+void SliceView::use_tool(const QPointF& start, const QPointF& last, const QPointF& now) {
+    switch (session_.display().tool) {
+    case Tool::crosshair:
+        session_.set_crosshair(point_at(now));
+        break;
+    case Tool::window:
+        session_.change_display([moved = now - last](Display& display) {
+            GreyWindow& window = display.window;
+            window.level = std::round(window.level + moved.y() * std::max(window.width / 300, 1.0));
+            window.width =
+                std::clamp(std::round(window.width + moved.x() * std::max(window.width / 150, 1.0)),
+                           1.0, 20000.0);
+        });
+        break;
+    case Tool::profile:
+        if (QLineF(start, now).length() > 4) {
+            session_.change_display([&](Display& display) {
+                display.profile_line = Segment{point_at(start), point_at(now)};
+            });
+        }
+    }
+}
+
+void SliceView::mouseMoveEvent(QMouseEvent* event) {
+    View::mouseMoveEvent(event);
+    emit session_.probed(point_at(event->position()));
+}
+
+void SliceView::step(int slices) {
+    const Bounds& bounds = session_.bounds();
+    DVec3 point = session_.crosshair();
+    double pitch = bounds.size()[axis_] / 128;
+    if (const auto& loaded = session_.live().loaded; loaded && loaded->phantom) {
+        // From the middle of one layer of voxels to the next.
+        const Grid& grid = loaded->phantom->grid;
+        pitch = glm::dot(glm::abs(glm::transpose(grid.axes)[axis_]), grid.spacing_mm);
+        point[axis_] -= std::remainder(point[axis_] - grid.origin_mm[axis_], pitch);
+    }
+    const double next = point[axis_] + slices * pitch;
+    const bool leaves = slices > 0 ? next > bounds.high[axis_] : next < bounds.low[axis_];
+    if (slices != 0 && !leaves) {
+        point[axis_] = next;
+        session_.set_crosshair(point);
+    }
+}
+
+void SliceView::wheelEvent(QWheelEvent* event) {
+    constexpr int notch = QWheelEvent::DefaultDeltasPerStep;
+    if (event->modifiers().testFlag(Qt::ControlModifier)) {
+        zoom(std::pow(1.2, event->angleDelta().y() / double{notch}), event->position());
+        return;
+    }
+    wheel_rest_ += event->angleDelta().y(); // a touch pad sends parts of a notch
+    step(wheel_rest_ / notch);
+    wheel_rest_ %= notch;
+    emit session_.probed(point_at(event->position()));
+}
+
+void SliceView::keyPressEvent(QKeyEvent* event) {
+    switch (event->key()) {
+    case Qt::Key_Up:
+    case Qt::Key_Right:
+        step(1);
+        break;
+    case Qt::Key_Down:
+    case Qt::Key_Left:
+        step(-1);
+        break;
+    default:
+        View::keyPressEvent(event);
+    }
+}
+
+} // namespace kerma::gui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "gui/scene/views/colour_bar.h"
+#include "gui/scene/views/slice_view.h"
+#include "gui/scene/views/volume_view.h"
+
+class QGridLayout;
+
+namespace kerma::gui {
+
+/// The four views and the colour bar; or one view; or one slice beside the reference.
+class ViewGrid : public QWidget {
+public:
+    explicit ViewGrid(Session& session);
+
+    /// Those that can be seen.
+    QList<View*> shown_views() const;
+    /// The one that last had the keys.
+    View& current() const;
+    const ColourBar& colour_bar() const { return *bar_; }
+
+    void toggle_maximised(View& view);
+
+private:
+    void arrange();
+
+    Session& session_;
+    std::array<SliceView*, 3> slices_; ///< axial first
+    VolumeView* volume_;
+    SliceView* reference_;
+    ColourBar* bar_;
+    QGridLayout* grid_;
+    QList<View*> arranged_;
+    View* maximised_ = nullptr;
+    SliceView* compared_ = nullptr;
+};
+
+} // namespace kerma::gui
