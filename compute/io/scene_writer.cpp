@@ -104,6 +104,9 @@ std::string scene_text(const Scene& scene, const fs::path& folder) {
     Scene tidy = tidied(scene);
     std::string out = fmt::format("format = {}\n", scene_format);
     for (const Field& section : fields(tidy)) {
+        if (!section.applies) {
+            continue;
+        }
         if (const auto* list = std::get_if<List>(&section.value)) {
             for (std::size_t i = 0; i < list->size(); ++i) {
                 out += fmt::format("\n[[{}]]\n{}\n", section.key,

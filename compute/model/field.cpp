@@ -86,7 +86,7 @@ std::optional<std::string> Field::fault() const {
             return fmt::format("is {:g}; it must be a whole number", number);
         }
     }
-    return std::nullopt;
+    return objection.empty() ? std::nullopt : std::optional{objection};
 }
 
 } // namespace kerma

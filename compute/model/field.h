@@ -79,6 +79,8 @@ struct Field {
     bool applies = true;     ///< false for a sphere's length
     bool required = false;   ///< a file must give it where it applies
     bool at_default = false; ///< a file may leave it out
+    /// A fault that the limits cannot express, worded as `fault` gives it.
+    std::string objection;
 
     /// False for an empty optional, text, path, vector, map or list.
     bool is_set() const;

@@ -18,7 +18,7 @@ namespace kerma {
 
 inline constexpr int scene_format = 1;
 
-enum class Study { dose };
+enum class Study { dose, pet };
 
 /// How voxels are scored. Both are unbiased; `track` is slower per history and far less noisy.
 enum class Estimator { collision, track };
@@ -50,6 +50,7 @@ struct PhantomSettings {
     std::string builtin;
     std::filesystem::path labels;
     std::map<int, std::string> materials;
+    std::filesystem::path densities; ///< on the labels' grid; replaces their materials' own
 
     bool empty() const { return ct.empty() && builtin.empty() && labels.empty(); }
     bool operator==(const PhantomSettings&) const = default;
@@ -117,6 +118,7 @@ struct Scene {
     std::vector<Source> sources;
     std::vector<Region> regions;
     std::vector<Detector> detectors;
+    PetSettings pet;
 
     bool operator==(const Scene&) const = default;
 };

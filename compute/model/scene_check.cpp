@@ -2,7 +2,7 @@
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
-#include "compute/model/scene_fields.h"
+#include "compute/model/pet/fields.h"
 #include "compute/model/spectrum.h"
 
 #include <algorithm>
@@ -92,6 +92,9 @@ void check_dwells(const Source& source) {
 }
 
 void check_source(const Source& source) {
+    if (source.emits_positrons()) {
+        return;
+    }
     if (source.type == SourceType::dwells) {
         check_dwells(source);
     } else if (!source.energy_kev && !source.tube && source.nuclide.empty() &&
@@ -202,7 +205,8 @@ Scene tidied(Scene scene) {
     const auto tidy = [](auto& table) {
         for (const Field& field : fields(table)) {
             const bool optional = !field.one_of.empty() || field.key == "up" ||
-                                  field.key == "series" || field.key == "materials";
+                                  field.key == "series" || field.key == "materials" ||
+                                  field.key == "densities";
             if (!field.applies && optional) {
                 field.clear();
             }
@@ -222,6 +226,7 @@ void check_scene(const Scene& scene) {
     check_names(tidy.regions, "region");
     check_names(tidy.detectors, "detector");
     check_materials(tidy);
+    check_pet(tidy);
     check_sources(tidy);
     check_tally_sizes(tidy);
 }

@@ -1,4 +1,5 @@
 #include "compute/model/field_builder.h"
+#include "compute/model/pet/fields.h"
 
 namespace kerma {
 namespace {
@@ -55,7 +56,7 @@ void add_shape_fields(Fields& out, Shape& shape, bool applies) {
 Fields fields(RunSettings& run) {
     Fields out;
     FieldBuilder add(out, run);
-    add.choice(&RunSettings::study, {"study", "Study", "", "What to compute."}, {"dose"});
+    add.choice(&RunSettings::study, {"study", "Study", "", "What to compute."}, {"dose", "pet"});
     add.value(&RunSettings::histories,
               {"histories", "Histories", "", "Stop after so many source photons."})
         .within({1, 1e12, true});
@@ -117,6 +118,9 @@ Fields fields(PhantomSettings& phantom) {
         .names_a(TextRole::material)
         .when(!phantom.labels.empty())
         .required();
+    add.value(&PhantomSettings::densities,
+              {"densities", "Densities", "", "A volume in g/cm³, in place of the materials' own."})
+        .when(!phantom.labels.empty());
     return out;
 }
 
@@ -242,6 +246,7 @@ Fields fields(Scene& scene) {
     add.list(&Scene::sources, {"source", "Sources", "", "Where photons start."});
     add.list(&Scene::regions, {"region", "Regions", "", "Shapes to score in, with no matter."});
     add.list(&Scene::detectors, {"detector", "Detectors", "", "Flat panels that count energy."});
+    add_pet_fields(out, scene.pet, scene.run.study == Study::pet);
     return out;
 }
 

@@ -1,6 +1,7 @@
 #include "compute/model/source.h"
 
 #include "compute/core/units.h"
+#include "compute/model/pet/positron_emitter.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,11 @@ namespace kerma {
 
 bool Source::is_beam() const {
     return type == SourceType::pencil || type == SourceType::cone || type == SourceType::parallel;
+}
+
+bool Source::emits_positrons() const {
+    return type == SourceType::map || type == SourceType::phase_space ||
+           (type != SourceType::dwells && known_positron_emitter(nuclide) != nullptr);
 }
 
 bool Source::has_strength() const {
@@ -29,6 +35,8 @@ double Source::shining_s() const {
 DVec3 Source::center_mm() const {
     switch (type) {
     case SourceType::volume:
+    case SourceType::map:
+    case SourceType::phase_space:
         return shape.center_mm;
     case SourceType::orbit:
         return target_mm;

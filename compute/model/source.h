@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/model/pet/settings.h"
 #include "compute/model/shape.h"
 
 #include <filesystem>
@@ -18,7 +19,7 @@ struct Item {
     bool operator==(const Item&) const = default;
 };
 
-enum class SourceType { point, pencil, cone, parallel, volume, orbit, dwells };
+enum class SourceType { point, pencil, cone, parallel, volume, orbit, dwells, map, phase_space };
 
 /// A tungsten-anode tube, filtered with aluminium to a half-value layer.
 struct Tube {
@@ -70,9 +71,10 @@ struct Source : Item {
     DVec3 target_mm{0};
     std::vector<double> field_mm{100, 100}; ///< width and height, or a disc's diameter
     std::optional<DVec3> up;
-    Shape shape;
+    Shape shape; ///< of a volume; a map and a phase space use its `file`
     Orbit orbit;
     std::vector<Dwell> dwells;
+    Tracer tracer;
 
     // Exactly one of these, except for dwells, which are Ir-192.
     std::optional<double> energy_kev;
@@ -91,6 +93,8 @@ struct Source : Item {
 
     /// Pencil, cone or parallel: it has both a position and a target.
     bool is_beam() const;
+    /// It is a source for a PET study.
+    bool emits_positrons() const;
     bool has_strength() const;
     /// Its duration, or the sum of its dwell times.
     double shining_s() const;

@@ -1,4 +1,5 @@
 #include "compute/model/field_builder.h"
+#include "compute/model/pet/fields.h"
 #include "compute/model/spectrum.h"
 
 namespace kerma {
@@ -66,7 +67,8 @@ void add_orbit_fields(Fields& out, Orbit& orbit, bool applies) {
 }
 
 void add_energy_fields(Fields& out, Source& source) {
-    FieldBuilder add(out, source, source.type != SourceType::dwells);
+    FieldBuilder add(out, source,
+                     source.type != SourceType::dwells && source.type != SourceType::phase_space);
     add.value(&Source::energy_kev, {"energy_kev", "Energy", "keV", "A single line."})
         .within({min_photon_kev, max_photon_kev})
         .one_of("energy");
@@ -83,9 +85,11 @@ void add_energy_fields(Fields& out, Source& source) {
 void add_strength_fields(Fields& out, Source& source) {
     using enum SourceType;
     const bool isotropic = source.type == point || source.type == volume || source.type == dwells;
-    FieldBuilder add(out, source);
+    const bool photons = !source.emits_positrons();
+    FieldBuilder add(out, source, source.type != phase_space);
     add.value(&Source::particles, {"particles", "Photons", "", "How many it emits in all."})
         .within(amount_limits)
+        .when(photons)
         .one_of("strength");
     add.value(&Source::activity_mbq,
               {"activity_mbq", "Activity", "MBq", "At the start; a nuclide decays from there."})
@@ -95,12 +99,12 @@ void add_strength_fields(Fields& out, Source& source) {
     add.value(&Source::air_kerma_strength_u,
               {"air_kerma_strength_u", "Air-kerma strength", "U", "In µGy m²/h, as in TG-43."})
         .within(amount_limits)
-        .when(isotropic)
+        .when(isotropic && photons)
         .one_of("strength");
     add.value(&Source::air_kerma_mgy,
               {"air_kerma_mgy", "Air kerma", "mGy", "Free in air, at the target."})
         .within(amount_limits)
-        .when(source.type == cone || source.type == parallel || source.type == point)
+        .when(photons && (source.type == cone || source.type == parallel || source.type == point))
         .one_of("strength");
     add.value(&Source::ctdi_vol_mgy, {"ctdi_vol_mgy", "CTDIvol", "mGy", "Averaged over the scan."})
         .within(amount_limits)
@@ -108,11 +112,13 @@ void add_strength_fields(Fields& out, Source& source) {
         .one_of("strength");
     add.value(&Source::duration_s, {"duration_s", "Duration", "s", "How long it shines."})
         .within(amount_limits)
-        .when((source.activity_mbq || source.air_kerma_strength_u) && source.type != dwells)
+        .when((source.activity_mbq || source.air_kerma_strength_u) && source.type != dwells &&
+              photons)
         .required();
     add.value(&Source::weight, {"weight", "Weight", "",
                                 "Its share of the photons; with strengths, of the sampling only."})
-        .within({1e-6, 1e6});
+        .within({1e-6, 1e6})
+        .when(photons);
 }
 
 } // namespace
@@ -160,7 +166,8 @@ Fields fields(Source& source) {
     add_item_fields(out, source);
     FieldBuilder add(out, source);
     add.choice(&Source::type, {"type", "Type", "", "How its photons start."},
-               {"point", "pencil", "cone", "parallel", "volume", "orbit", "dwells"})
+               {"point", "pencil", "cone", "parallel", "volume", "orbit", "dwells", "map",
+                "phase_space"})
         .required();
     add_aim_fields(out, source);
     add_shape_fields(out, source.shape, source.type == SourceType::volume);
@@ -170,6 +177,7 @@ Fields fields(Source& source) {
         .required();
     add_energy_fields(out, source);
     add_strength_fields(out, source);
+    add_tracer_fields(out, source);
     return out;
 }
 

@@ -64,10 +64,14 @@ const std::vector<Nuclide>& nuclides() {
     return list;
 }
 
+bool same_nuclide(std::string_view a, std::string_view b) {
+    return spelling_aside(a) == spelling_aside(b);
+}
+
 const Nuclide& find_nuclide(std::string_view name) {
     std::vector<std::string> known;
     for (const Nuclide& nuclide : nuclides()) {
-        if (spelling_aside(nuclide.name) == spelling_aside(name)) {
+        if (same_nuclide(nuclide.name, name)) {
             return nuclide;
         }
         known.push_back(nuclide.name);

@@ -39,7 +39,10 @@ struct Nuclide {
 
 const std::vector<Nuclide>& nuclides();
 
-/// Takes "Ir-192", "ir192" and "192Ir" alike. Throws InputError.
+/// Takes "Ir-192", "ir192" and "192Ir" alike.
+bool same_nuclide(std::string_view a, std::string_view b);
+
+/// Throws InputError.
 const Nuclide& find_nuclide(std::string_view name);
 
 } // namespace kerma

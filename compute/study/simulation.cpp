@@ -8,6 +8,8 @@ std::unique_ptr<Simulation> make_simulation(Study study, Device device) {
     switch (study) {
     case Study::dose:
         return make_dose_simulation(device);
+    case Study::pet:
+        break;
     }
     throw std::logic_error("a study has no simulation");
 }

@@ -1,0 +1,135 @@
+#include "compute/pet/acquisition.h"
+
+#include "compute/core/stopwatch.h"
+
+#include <algorithm>
+
+namespace kerma::pet {
+namespace {
+
+constexpr std::size_t recent_coincidences = 300;
+
+std::size_t events_to_keep(const ReconstructionSettings& settings) {
+    return settings.enabled ? static_cast<std::size_t>(settings.max_events) : 0;
+}
+
+std::vector<CrystalEvent> by_decay(const EventPile& pile) {
+    std::vector<CrystalEvent> events = pile.events.to_host();
+    events.resize(pile.count);
+    std::ranges::sort(events, {},
+                      [](const CrystalEvent& hit) { return std::pair{hit.decay, hit.ordinal}; });
+    return events;
+}
+
+} // namespace
+
+Acquisition::Acquisition(const Apparatus& apparatus, const Problem& problem, ListSinks sinks)
+    : apparatus_(apparatus), limits_(problem.scene.run.limits()), sinks_(std::move(sinks)),
+      clock_(problem, apparatus.emission().groups()), tracker_(apparatus, sinks_.hits != nullptr),
+      chain_(apparatus.device(), apparatus.gantry(), apparatus.digitizer(),
+             apparatus.emission().view().seed, clock_.start_ps()),
+      sorter_(apparatus.gantry(), apparatus.digitizer()),
+      recorder_(apparatus.device(), apparatus.gantry(), problem.scene.pet.output.sinogram,
+                events_to_keep(problem.scene.pet.reconstruction)),
+      latest_ps_(clock_.start_ps()) {}
+
+void Acquisition::advance(double decays) {
+    const Stopwatch watch;
+    const DecayBatch batch = clock_.take(decays);
+    tracker_.track(batch);
+    if (sinks_.hits) {
+        sinks_.hits(by_decay(tracker_.hits()));
+    }
+    latest_ps_ = batch.end_ps + longest_flight_ps;
+    digitize(tracker_.pulses().events.data(), tracker_.pulses().count, batch.end_ps);
+    status_.histories = clock_.decays();
+    status_.seconds += watch.seconds();
+    batch_rate_ = static_cast<double>(batch.count) / watch.seconds();
+    judge_limits();
+    if (status_.complete) {
+        stop();
+    }
+}
+
+void Acquisition::advance_for(double seconds) {
+    // The most decays in a batch bound the memory, which is some 200 bytes for each.
+    const bool lists = sinks_.hits || sinks_.singles;
+    double most = apparatus_.device().is_cuda() && !lists ? 1 << 23 : 1 << 19;
+    if (limits_.uncertainty_percent) { // batches that the clock sized would end runs differently
+        most = std::min(most, static_cast<double>(status_.histories) / 8);
+    }
+    const Stopwatch slice;
+    do {
+        const double left = limits_.seconds.value_or(1e9) - status_.seconds;
+        advance(limits_.uncertainty_percent
+                    ? most
+                    : std::min(most, batch_rate_ * std::min(seconds, left)));
+    } while (!status_.complete && !limits_.uncertainty_percent && slice.seconds() < seconds);
+}
+
+void Acquisition::advance_to_end() {
+    while (!status_.complete) {
+        advance_for(1);
+    }
+}
+
+void Acquisition::stop() {
+    if (!std::exchange(stopped_, true)) {
+        digitize(nullptr, 0, end_of_time_ps);
+    }
+}
+
+void Acquisition::digitize(CrystalEvent* pulses, std::size_t count, Picoseconds complete_ps) {
+    const Buffer<CrystalEvent> singles = chain_.process(pulses, count, complete_ps, latest_ps_);
+    const Buffer<Coincidence> pairs = sorter_.process(singles, chain_.horizon_ps());
+    recorder_.add(pairs);
+    singles_ += singles.size();
+    if (sinks_.singles) {
+        sinks_.singles(singles.to_host());
+    }
+    if (sinks_.coincidences) {
+        sinks_.coincidences(pairs.to_host());
+    }
+    const std::vector<Coincidence> newest =
+        tail(pairs, pairs.size() - std::min(pairs.size(), recent_coincidences)).to_host();
+    recent_.insert(recent_.end(), newest.begin(), newest.end());
+    recent_.erase(recent_.begin(), recent_.end() - std::min<std::ptrdiff_t>(std::ssize(recent_),
+                                                                            recent_coincidences));
+}
+
+void Acquisition::judge_limits() {
+    const auto decays = static_cast<double>(status_.histories);
+    double done = clock_.finished() ? 1 : std::min(decays / (clock_.expected_decays() + 1), 0.999);
+    if (limits_.seconds) {
+        done = std::max(done, status_.seconds / *limits_.seconds);
+    }
+    if (limits_.uncertainty_percent) { // that of the count of trues
+        const auto trues = static_cast<double>(counts().trues);
+        status_.uncertainty_percent = 100 / std::sqrt(std::max(trues, 1.0));
+        done = std::max(done, trues * std::pow(*limits_.uncertainty_percent / 100, 2));
+    }
+    status_.fraction = std::min(done, 1.0);
+    status_.complete = done >= 1;
+}
+
+PetCounts Acquisition::counts() const {
+    PetCounts counts{clock_.scanned_s(), clock_.decays(), singles_,
+                     chain_.singles_before_dead_time()};
+    recorder_.count_into(counts);
+    return counts;
+}
+
+PetResult Acquisition::result() const {
+    PetResult result{apparatus_.scanner(), apparatus_.digitizer(), counts(), chain_.spectrum(),
+                     recorder_.summed_sinogram()};
+    const Gantry& gantry = apparatus_.host_gantry();
+    for (const Coincidence& pair : recent_) {
+        if (pair.kind != CoincidenceKind::delayed) {
+            result.recent_lines.push_back({gantry.point_of(pair.first_crystal),
+                                           gantry.point_of(pair.second_crystal), pair.kind});
+        }
+    }
+    return result;
+}
+
+} // namespace kerma::pet

@@ -1,0 +1,62 @@
+#include "compute/pet/event_buffers.h"
+
+#include "compute/core/launch.h"
+
+namespace kerma::pet {
+namespace {
+
+template <class Event>
+struct Copy {
+    const Event* from;
+    Event* to;
+
+    KERMA_HD void operator()(std::uint64_t i) const { to[i] = from[i]; }
+};
+
+struct FindTime {
+    const CrystalEvent* events;
+    std::size_t count;
+    Picoseconds time_ps;
+    std::size_t* found;
+
+    KERMA_HD void operator()(std::uint64_t /*only*/) const {
+        std::size_t low = 0;
+        for (std::size_t high = count; low < high;) {
+            const std::size_t middle = (low + high) / 2;
+            if (events[middle].time_ps < time_ps) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        *found = low;
+    }
+};
+
+} // namespace
+
+std::size_t count_before(const Buffer<CrystalEvent>& events, Picoseconds time_ps) {
+    Buffer<std::size_t> found(events.device(), 1);
+    launch(events.device(), 1, FindTime{events.data(), events.size(), time_ps, found.data()});
+    return found.read(0);
+}
+
+template <class Event>
+Buffer<Event> tail(const Buffer<Event>& events, std::size_t first) {
+    Buffer<Event> rest(events.device(), events.size() - first);
+    launch(events.device(), rest.size(), Copy<Event>{events.data() + first, rest.data()});
+    return rest;
+}
+
+template Buffer<CrystalEvent> tail(const Buffer<CrystalEvent>&, std::size_t);
+template Buffer<Coincidence> tail(const Buffer<Coincidence>&, std::size_t);
+
+Buffer<CrystalEvent> joined(const Buffer<CrystalEvent>& first, const Buffer<CrystalEvent>& second) {
+    const Device device = second.device();
+    Buffer<CrystalEvent> both(device, first.size() + second.size());
+    launch(device, first.size(), Copy<CrystalEvent>{first.data(), both.data()});
+    launch(device, second.size(), Copy<CrystalEvent>{second.data(), both.data() + first.size()});
+    return both;
+}
+
+} // namespace kerma::pet

@@ -1,0 +1,34 @@
+// From decays to pulses: emission, the flights through patient and scanner, and the readout.
+#pragma once
+
+#include "compute/pet/apparatus.h"
+
+namespace kerma::pet {
+
+/// No photon takes longer from its decay to a crystal: 600 m.
+inline constexpr Picoseconds longest_flight_ps = 2'000'000;
+
+/// The first `count` of a buffer, in no order.
+struct EventPile {
+    Buffer<CrystalEvent> events;
+    std::size_t count = 0;
+};
+
+class Tracker {
+public:
+    Tracker(const Apparatus& apparatus, bool keeps_hits);
+
+    /// Replaces the piles by those of a batch.
+    void track(const DecayBatch& batch);
+
+    EventPile& pulses() { return pulses_; }
+    const EventPile& hits() const { return hits_; }
+
+private:
+    const Apparatus& apparatus_;
+    bool keeps_hits_;
+    EventPile pulses_, hits_;
+    double pulses_per_decay_ = 1, hits_per_decay_ = 2; ///< in the last batch
+};
+
+} // namespace kerma::pet
