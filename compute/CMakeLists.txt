@@ -24,6 +24,7 @@ kerma_compute_library(model PUBLIC kerma_core PRIVATE kerma_resources ${XRAYLIB}
 kerma_compute_library(geometry PUBLIC kerma_model)
 kerma_compute_library(photon PUBLIC kerma_geometry PRIVATE ${XRAYLIB})
 kerma_compute_library(analysis PUBLIC kerma_model)
+kerma_compute_library(mesh PUBLIC kerma_analysis)
 
 include(io/itk.cmake)
 kerma_compute_library(io PUBLIC kerma_analysis
