@@ -5,6 +5,7 @@ find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PNG REQUIRED)
+find_package(assimp REQUIRED)
 find_library(XRAYLIB xrl REQUIRED)
 
 # Makes the library kerma_NAME from the folder NAME; further arguments say what it links.
@@ -28,8 +29,9 @@ kerma_compute_library(mesh PUBLIC kerma_analysis)
 
 include(io/itk.cmake)
 kerma_compute_library(io PUBLIC kerma_analysis
-    PRIVATE ${ITK_LIBRARIES} PNG::PNG tomlplusplus::tomlplusplus)
+    PRIVATE ${ITK_LIBRARIES} PNG::PNG assimp::assimp tomlplusplus::tomlplusplus)
 target_include_directories(kerma_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 
 kerma_compute_library(study PUBLIC kerma_photon kerma_analysis kerma_io nlohmann_json::nlohmann_json
     PRIVATE kerma_resources)
+target_link_libraries(kerma_study PUBLIC kerma_mesh)

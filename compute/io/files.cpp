@@ -73,12 +73,12 @@ void provide_folder(const fs::path& folder) {
     }
 }
 
-std::string read_text(const fs::path& file) {
+std::string read_text(const fs::path& file, std::uintmax_t most_bytes) {
     require_file(file);
     const std::uintmax_t size = fs::file_size(file);
-    if (size > max_text_bytes) {
-        throw InputError("{}: has {} MiB; the limit for a text file is {} MiB", file.string(),
-                         size >> 20, max_text_bytes >> 20);
+    if (size > most_bytes) {
+        throw InputError("{}: has {} MiB; the limit for such a file is {} MiB", file.string(),
+                         size >> 20, most_bytes >> 20);
     }
     std::string text(size, '\0');
     if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {

@@ -19,8 +19,9 @@ void require_file(const std::filesystem::path& file);
 /// Makes a folder, and its parents, unless it exists. Throws InputError if it cannot be written to.
 void provide_folder(const std::filesystem::path& folder);
 
-/// The bytes of a file of at most `max_text_bytes`. Throws InputError.
-std::string read_text(const std::filesystem::path& file);
+/// The bytes of a file that has at most so many. Throws InputError.
+std::string read_text(const std::filesystem::path& file,
+                      std::uintmax_t most_bytes = max_text_bytes);
 
 /// Has `write` make the file under a temporary name in the same folder, then renames it. `write`
 /// throws on failure. That leaves an earlier file whole, and becomes an InputError that names

@@ -1,0 +1,52 @@
+// A reader and a writer for each mesh format. assimp reads binary STL, and reads and writes glTF.
+// Version 6.0.5 was tried on the rest, and cannot take them:
+// - It holds single precision, where the others may hold double: the area of a unit sphere at
+//   survey coordinates comes out 25 % too large.
+// - It reads a text STL or a PLY that is cut off as a smaller or an empty mesh, with no error.
+// - It hangs on an OFF file with comments, mends a wrong index in one silently, and writes none.
+// - Its writers cannot put SPACE=LPS in a header.
+#pragma once
+
+#include "compute/core/error.h"
+#include "compute/core/progress.h"
+#include "compute/model/mesh.h"
+
+#include <filesystem>
+#include <string_view>
+
+namespace kerma::mesh_io {
+
+inline constexpr double mm_per_metre = 1000;
+
+/// What each file says of itself, in words that 3D Slicer reads too.
+inline constexpr std::string_view signature = "Kerma, mm, SPACE=LPS";
+
+/// Whether a mesh lies so far out that single precision would coarsen it.
+inline bool needs_double_precision(const Bounds& bounds) {
+    return largest(glm::abs(bounds.center())) > 1000 * largest(bounds.size());
+}
+
+struct Source {
+    const std::filesystem::path& file;
+    std::string_view bytes;
+    Warnings& warnings;
+    const Progress& progress;
+};
+
+// Readers give the file's own coordinates; writers take mm.
+Mesh read_stl(const Source& source);
+Mesh read_obj(const Source& source);
+Mesh read_ply(const Source& source);
+Mesh read_off(const Source& source);
+Mesh read_gltf(const Source& source);
+/// Of exactly the length that its header announces.
+Mesh read_binary_stl(const Source& source);
+
+void write_stl(const Mesh& mesh, const std::filesystem::path& file, Warnings& warnings);
+void write_obj(const Mesh& mesh, const std::filesystem::path& file, Warnings& warnings);
+void write_ply(const Mesh& mesh, const std::filesystem::path& file, Warnings& warnings);
+void write_off(const Mesh& mesh, const std::filesystem::path& file, Warnings& warnings);
+void write_gltf(const Mesh& mesh, const std::filesystem::path& file, Warnings& warnings);
+void write_glb(const Mesh& mesh, const std::filesystem::path& file, Warnings& warnings);
+
+} // namespace kerma::mesh_io
