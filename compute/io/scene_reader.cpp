@@ -151,14 +151,16 @@ private:
         *out = number(node, key);
     }
 
-    void read(const toml::node& node, const std::string& key, std::vector<double>* out) const {
+    /// A list of one needs no brackets.
+    template <class T>
+    void read(const toml::node& node, const std::string& key, std::vector<T>* out) const {
         out->clear();
         if (!node.is_array()) {
-            out->push_back(number(node, key));
+            read(node, key, &out->emplace_back());
             return;
         }
         for (const toml::node& element : *node.as_array()) {
-            out->push_back(number(element, key));
+            read(element, key, &out->emplace_back());
         }
     }
 
@@ -260,11 +262,15 @@ Scene parse_scene(std::string_view text, const std::string& title, const fs::pat
     const SceneReader reader(title, fs::absolute(folder.empty() ? "." : folder));
     reader.read_format(root);
     Scene scene;
+    if (const toml::node* run = find_key(root, "run")) { // the study decides which keys apply
+        reader.read_table(*run, [&scene] { return fields(scene.run); }, "run");
+    }
     reader.read_table(root, [&scene] { return fields(scene); }, "scene");
     name_the_unnamed(scene.objects, "object");
     name_the_unnamed(scene.sources, "source");
     name_the_unnamed(scene.regions, "region");
     name_the_unnamed(scene.detectors, "detector");
+    name_the_unnamed(scene.lattices, "lattice");
     try {
         check_scene(scene);
     } catch (const InputError& error) {

@@ -56,6 +56,23 @@ private:
                                  : fmt::format("[{}]", fmt::join(*list, ", "));
     }
 
+    /// Texts or rows of numbers; a line for each, if there are many.
+    template <class T>
+    static std::string text(const std::vector<T>* list) {
+        std::vector<std::string> entries;
+        entries.reserve(list->size());
+        for (const T& entry : *list) {
+            if constexpr (std::is_same_v<T, std::string>) {
+                entries.push_back(quoted(entry));
+            } else {
+                entries.push_back(fmt::format("[{}]", fmt::join(entry, ", ")));
+            }
+        }
+        const std::string line = fmt::format("[{}]", fmt::join(entries, ", "));
+        return line.size() <= 60 ? line
+                                 : fmt::format("[\n    {},\n]", fmt::join(entries, ",\n    "));
+    }
+
     template <class T>
     static std::string text(const std::optional<T>* value) {
         return text(&value->value());
@@ -66,7 +83,9 @@ private:
         std::vector<std::string> pairs;
         pairs.reserve(table->size());
         for (const auto& [key, value] : *table) {
-            pairs.push_back(fmt::format("{} = {}", key, text(&value)));
+            const std::string name = fmt::to_string(key);
+            const bool bare = name.find(' ') == std::string::npos;
+            pairs.push_back(fmt::format("{} = {}", bare ? name : quoted(name), text(&value)));
         }
         return fmt::format("{{ {} }}", fmt::join(pairs, ", "));
     }

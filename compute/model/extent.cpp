@@ -1,6 +1,7 @@
 #include "compute/model/extent.h"
 
 #include "compute/core/error.h"
+#include "compute/core/text.h"
 
 namespace kerma {
 namespace {
@@ -36,10 +37,27 @@ Bounds bounds_of_source(const Source& source) {
     return bounds;
 }
 
+Bounds bounds_of_matter(const Scene& scene) {
+    Bounds bounds = bounds_of(scene.objects);
+    for (const Lattice& lattice : scene.lattices) {
+        if (scene.run.study == Study::neutron && lattice.enabled) {
+            bounds.include(LatticeLayout(lattice).box.bounds());
+        }
+    }
+    return bounds;
+}
+
 /// What a grid covers where there is no phantom.
 Bounds bounds_of_interest(const Scene& scene) {
+    const World& world = scene.world;
+    const bool empty_world =
+        same_word(world.material, "air") || same_word(world.material, "vacuum");
+    if (scene.run.study == Study::neutron && world.has_shape &&
+        (!empty_world || !world.reflect.empty())) {
+        return world.shape.bounds(); // it is the fuel, a reflector or a cell
+    }
     for (const Bounds& bounds :
-         {bounds_of(scene.objects), scene.world.has_shape ? scene.world.shape.bounds() : Bounds{},
+         {bounds_of_matter(scene), scene.world.has_shape ? scene.world.shape.bounds() : Bounds{},
           bounds_of(scene.regions)}) {
         if (!bounds.empty()) {
             return bounds;
@@ -98,7 +116,7 @@ Shape world_shape(const Scene& scene, const Phantom* phantom, const Grid& dose_g
     Bounds bounds = dose_grid.bounds();
     const double margin = glm::length(dose_grid.spacing_mm);
     bounds.include(phantom != nullptr ? phantom->grid.bounds() : Bounds{});
-    bounds.include(bounds_of(scene.objects));
+    bounds.include(bounds_of_matter(scene));
     bounds.include(bounds_of(scene.regions));
     for (const Source& source : scene.sources) {
         bounds.include(bounds_of_source(source));

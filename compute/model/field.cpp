@@ -20,6 +20,13 @@ std::vector<double> numbers_in(const Field::Value& value) {
                               return *v ? Numbers{(*v)->x, (*v)->y, (*v)->z} : Numbers{};
                           },
                           [](Numbers* list) { return *list; },
+                          [](std::vector<Numbers>* rows) {
+                              Numbers numbers;
+                              for (const Numbers& row : *rows) {
+                                  numbers.insert(numbers.end(), row.begin(), row.end());
+                              }
+                              return numbers;
+                          },
                           [](std::map<std::string, double>* table) {
                               Numbers numbers;
                               for (const auto& [name, number] : *table) {

@@ -64,7 +64,8 @@ struct Field {
     using Value = std::variant<bool*, std::int64_t*, double*, std::optional<double>*, DVec3*,
                                std::optional<DVec3>*, std::vector<double>*, std::string*,
                                std::filesystem::path*, std::map<std::string, double>*,
-                               std::map<int, std::string>*, Choice, Group, List>;
+                               std::map<int, std::string>*, std::vector<std::string>*,
+                               std::vector<std::vector<double>>*, Choice, Group, List>;
 
     std::string key;   ///< "radius_mm"
     std::string label; ///< "Radius"

@@ -2,6 +2,7 @@
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
+#include "compute/model/nuclear_material.h"
 
 #include <xraylib/xraylib.h>
 
@@ -115,8 +116,12 @@ std::map<int, double> parse_fractions(const MaterialRecipe& recipe) {
 } // namespace
 
 Material make_material(const MaterialRecipe& recipe) {
+    if (recipe.nuclear.groups || !recipe.nuclear.atoms_per_barn_cm.empty()) {
+        return make_nuclear_material(recipe);
+    }
     Material material{recipe.name, recipe.density_g_cm3,
-                      recipe.formula.empty() ? parse_fractions(recipe) : parse_formula(recipe)};
+                      recipe.formula.empty() ? parse_fractions(recipe) : parse_formula(recipe),
+                      recipe.nuclear};
     normalise(material.mass_fractions);
     return material;
 }
@@ -131,6 +136,12 @@ Material find_material(std::string_view name, std::span<const MaterialRecipe> re
         return *material;
     }
     std::vector<std::string> known = builtin_material_names();
+    for (const Material& material : multigroup_materials()) {
+        if (named(material)) {
+            return material;
+        }
+        known.push_back(material.name);
+    }
     for (const MaterialRecipe& recipe : recipes) {
         known.insert(known.begin(), recipe.name);
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compute/model/neutron_settings.h"
+
 #include <map>
 #include <span>
 #include <string>
@@ -11,12 +13,13 @@ namespace kerma {
 /// The heaviest element that has photon data and form factors: californium.
 inline constexpr int max_atomic_number = 98;
 
-/// A material as a scene defines it: by mass fractions or by a formula.
+/// A material as a scene defines it: by mass fractions, a formula, nuclides or groups.
 struct MaterialRecipe {
     std::string name;
     double density_g_cm3 = 1;
     std::map<std::string, double> mass_fractions; ///< by element symbol
     std::string formula;
+    NuclearMakeup nuclear;
 
     bool operator==(const MaterialRecipe&) const = default;
 };
@@ -26,6 +29,7 @@ struct Material {
     std::string name;
     double density_g_cm3 = 0;
     std::map<int, double> mass_fractions; ///< by atomic number; they sum to 1
+    NuclearMakeup nuclear;
 
     bool operator==(const Material&) const = default;
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compute/core/run.h"
+#include "compute/model/lattice.h"
 #include "compute/model/material.h"
 #include "compute/model/shape.h"
 #include "compute/model/source.h"
@@ -18,7 +19,7 @@ namespace kerma {
 
 inline constexpr int scene_format = 1;
 
-enum class Study { dose, pet };
+enum class Study { dose, pet, neutron };
 
 /// How voxels are scored. Both are unbiased; `track` is slower per history and far less noisy.
 enum class Estimator { collision, track };
@@ -39,6 +40,7 @@ struct World {
     std::string material = "air";
     bool has_shape = false; ///< otherwise a box round everything
     Shape shape;
+    std::vector<std::string> reflect; ///< faces that mirror neutrons
 
     bool operator==(const World&) const = default;
 };
@@ -119,6 +121,8 @@ struct Scene {
     std::vector<Region> regions;
     std::vector<Detector> detectors;
     PetSettings pet;
+    NeutronSettings neutron;
+    std::vector<Lattice> lattices;
 
     bool operator==(const Scene&) const = default;
 };

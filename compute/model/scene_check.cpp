@@ -2,6 +2,7 @@
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
+#include "compute/model/neutron_fields.h"
 #include "compute/model/pet/fields.h"
 #include "compute/model/spectrum.h"
 
@@ -91,14 +92,14 @@ void check_dwells(const Source& source) {
     }
 }
 
-void check_source(const Source& source) {
+void check_source(const Source& source, Study study) {
     if (source.emits_positrons()) {
         return;
     }
     if (source.type == SourceType::dwells) {
         check_dwells(source);
-    } else if (!source.energy_kev && !source.tube && source.nuclide.empty() &&
-               source.spectrum.empty()) {
+    } else if (study == Study::dose && !source.energy_kev && !source.tube &&
+               source.nuclide.empty() && source.spectrum.empty()) {
         throw InputError("source '{}' has no energy: give energy_kev, tube, nuclide or spectrum",
                          source.name);
     }
@@ -125,7 +126,7 @@ void check_source(const Source& source) {
 void check_sources(const Scene& scene) {
     const Source* first = nullptr;
     for (const Source& source : scene.sources) {
-        check_source(source);
+        check_source(source, scene.run.study);
         if (!source.enabled) {
             continue;
         }
@@ -145,15 +146,20 @@ void check_sources(const Scene& scene) {
 }
 
 void check_materials(const Scene& scene) {
+    const bool neutrons = scene.run.study == Study::neutron;
     for (const MaterialRecipe& recipe : scene.materials) {
-        if (recipe.formula.empty() && recipe.mass_fractions.empty()) {
-            throw InputError("material '{}' needs a formula or mass_fractions", recipe.name);
+        if (recipe.formula.empty() && recipe.mass_fractions.empty() &&
+            recipe.nuclear.atoms_per_barn_cm.empty() && !recipe.nuclear.groups) {
+            throw InputError("material '{}' needs a formula or mass_fractions{}", recipe.name,
+                             neutrons ? ", or atoms_per_barn_cm or groups" : "");
         }
         make_material(recipe);
     }
-    const auto check_known = [&scene](const std::string& name, const std::string& user) {
+    const auto check_known = [&](const std::string& name, const std::string& user) {
         try {
-            find_material(name, scene.materials);
+            if (find_material(name, scene.materials).nuclear.groups && !neutrons) {
+                throw InputError("'{}' is a multigroup material, which only neutrons see", name);
+            }
         } catch (const InputError& error) {
             throw InputError("{}: {}", user, error.what());
         }
@@ -229,6 +235,10 @@ void check_scene(const Scene& scene) {
     check_pet(tidy);
     check_sources(tidy);
     check_tally_sizes(tidy);
+    if (tidy.run.study == Study::neutron) {
+        check_names(tidy.lattices, "lattice");
+        check_neutron_scene(tidy);
+    }
 }
 
 } // namespace kerma

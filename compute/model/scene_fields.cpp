@@ -1,4 +1,5 @@
 #include "compute/model/field_builder.h"
+#include "compute/model/neutron_fields.h"
 #include "compute/model/pet/fields.h"
 
 namespace kerma {
@@ -56,7 +57,8 @@ void add_shape_fields(Fields& out, Shape& shape, bool applies) {
 Fields fields(RunSettings& run) {
     Fields out;
     FieldBuilder add(out, run);
-    add.choice(&RunSettings::study, {"study", "Study", "", "What to compute."}, {"dose", "pet"});
+    add.choice(&RunSettings::study, {"study", "Study", "", "What to compute."},
+               {"dose", "pet", "neutron"});
     add.value(&RunSettings::histories,
               {"histories", "Histories", "", "Stop after so many source photons."})
         .within({1, 1e12, true});
@@ -247,6 +249,7 @@ Fields fields(Scene& scene) {
     add.list(&Scene::regions, {"region", "Regions", "", "Shapes to score in, with no matter."});
     add.list(&Scene::detectors, {"detector", "Detectors", "", "Flat panels that count energy."});
     add_pet_fields(out, scene.pet, scene.run.study == Study::pet);
+    add_neutron_fields(out, scene);
     return out;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/model/neutron_settings.h"
 #include "compute/model/pet/settings.h"
 #include "compute/model/shape.h"
 
@@ -81,6 +82,7 @@ struct Source : Item {
     std::optional<Tube> tube;
     std::string nuclide;
     std::filesystem::path spectrum;
+    NeutronEnergy neutron;
 
     // At most one strength.
     std::optional<double> particles;

@@ -9,6 +9,7 @@ std::unique_ptr<Simulation> make_simulation(Study study, Device device) {
     case Study::dose:
         return make_dose_simulation(device);
     case Study::pet:
+    case Study::neutron:
         break;
     }
     throw std::logic_error("a study has no simulation");

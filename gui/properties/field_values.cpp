@@ -15,6 +15,28 @@ namespace {
 using Numbers = std::vector<double>;
 using Fractions = std::map<std::string, double>;
 using Labels = std::map<int, std::string>;
+using Words = std::vector<std::string>;
+using Matrix = std::vector<Numbers>;
+
+template <class Entry, class Show>
+QString joined(const std::vector<Entry>& entries, Show show) {
+    QStringList texts;
+    std::ranges::transform(entries, std::back_inserter(texts), show);
+    return texts.join("; ");
+}
+
+/// Semicolons part them, or else spaces.
+Words words_in(const QString& text) {
+    Words words;
+    for (QString word : text.split(text.contains(';') ? ';' : ' ')) {
+        word = word.trimmed();
+        word.chop(word.endsWith(',') ? 1 : 0);
+        if (!word.isEmpty()) {
+            words.push_back(word.toStdString());
+        }
+    }
+    return words;
+}
 
 std::int64_t whole(double number) {
     if (number != std::floor(number) || std::abs(number) > 0x1p53) {
@@ -84,9 +106,8 @@ std::size_t number_slots(const Field& field) {
         Overloaded{[](std::int64_t*) { return Count{1}; }, [](double*) { return Count{1}; },
                    [](std::optional<double>*) { return Count{1}; }, [](DVec3*) { return Count{3}; },
                    [](std::optional<DVec3>*) { return Count{3}; },
-                   [&](Numbers* list) {
-                       return field.counts.empty() ? list->size() + 1
-                                                   : std::ranges::max(field.counts);
+                   [&](Numbers*) { // a list of any length is typed as one text
+                       return field.counts.empty() ? 0 : std::ranges::max(field.counts);
                    },
                    [](const auto&) { return Count{0}; }},
         field.value);
@@ -109,7 +130,7 @@ void set_number(const Field& field, std::size_t slot, const QString& text) {
     const Numbers::size_type most = number_slots(field);
     const bool any_count = std::holds_alternative<Numbers*>(field.value);
     const auto allowed = [&](std::size_t count) {
-        return any_count ? field.counts.empty() || std::ranges::count(field.counts, count) > 0
+        return any_count ? std::ranges::count(field.counts, count) > 0
                          : count == 0 || count == most;
     };
     if (text.isEmpty()) {
@@ -134,6 +155,8 @@ QString text_of(const Field& field) {
                    [](std::int64_t* x) { return QString::number(*x); },
                    [](std::string* text) { return qt(*text); },
                    [](std::filesystem::path* path) { return qt(*path); },
+                   [](Words* words) { return joined(*words, [](const auto& w) { return qt(w); }); },
+                   [](Matrix* rows) { return joined(*rows, numbers_text); },
                    [](const Choice& choice) { return qt(choice.words.at(choice.get())); },
                    [&](const auto&) { return numbers_text(numbers_of(field)); }},
         field.value);
@@ -143,6 +166,13 @@ void set_text(const Field& field, const QString& text) {
     std::visit(
         Overloaded{[&](bool* on) { *on = text == "yes"; },
                    [&](std::string* own) { *own = text.toStdString(); },
+                   [&](Words* words) { *words = words_in(text); },
+                   [&](Matrix* rows) {
+                       rows->clear();
+                       for (const QString& row : text.split(';', Qt::SkipEmptyParts)) {
+                           rows->push_back(parse_numbers(row));
+                       }
+                   },
                    [&](std::filesystem::path* path) {
                        *path = text.isEmpty() ? "" : std::filesystem::absolute(to_path(text));
                    },
@@ -173,7 +203,9 @@ QString tip_of(const Field& field) {
 FieldTable table_of(const Field& field) {
     FieldTable table;
     if (const auto* fractions = std::get_if<Fractions*>(&field.value)) {
-        table = {{"Element", "Fraction"}, {TextRole::plain, TextRole::plain}};
+        table = {field.unit.empty() ? QStringList{"Element", "Fraction"}
+                                    : QStringList{qt(field.label), qt(field.unit)},
+                 {TextRole::plain, TextRole::plain}};
         for (const auto& [symbol, fraction] : **fractions) {
             table.rows << QStringList{qt(symbol), number_text(fraction)};
         }
