@@ -61,11 +61,17 @@ struct RegionDose {
 
 struct DetectorReading {
     std::string name;
-    Figure primary_kev;
-    Figure scatter_kev;
-    Grid grid;                   ///< see panel_grid
-    Buffer<float> primary_image; ///< keV per history in each pixel
-    Buffer<float> scatter_image;
+    Figure primary_kev, scatter_kev;                   ///< what arrives
+    Figure recorded_primary_kev, recorded_scatter_kev; ///< past the grid, and absorbed
+    Grid grid;                                         ///< see panel_grid
+    /// The keV per history that each pixel has recorded, photon by photon.
+    Buffer<float> primary_image, scatter_image;
+    /// The primary image by ray tracing, and in y its variance for one history. Empty unless the
+    /// source `casts_sharp_shadows`.
+    Buffer<Vec2> traced;
+    double scatter_variance_kev2 = 0; ///< of what the whole panel records of one history
+    std::optional<double> exposure_histories; ///< how many make the detector's exposure
+    std::uint64_t noise_seed = 0;
 };
 
 /// What ended a straight piece of a photon's path.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compute/core/run.h"
+#include "compute/model/detector.h"
 #include "compute/model/lattice.h"
 #include "compute/model/material.h"
 #include "compute/model/shape.h"
@@ -97,15 +98,6 @@ struct Region : Item {
     std::int64_t spectrum_bins = 0;
 
     bool operator==(const Region&) const = default;
-};
-
-struct Detector : Item {
-    std::string source; ///< empty for the first
-    DVec3 center_mm{0, 400, 0};
-    std::vector<double> pixels{256, 256};
-    double pixel_mm = 1;
-
-    bool operator==(const Detector&) const = default;
 };
 
 /// Paths are absolute here, and relative to the scene's file on disk.

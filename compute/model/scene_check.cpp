@@ -138,9 +138,8 @@ void check_sources(const Scene& scene) {
         }
     }
     for (const Detector& detector : scene.detectors) {
-        if (detector.enabled && first != nullptr &&
-            glm::distance(detector.center_mm, source_of(detector, scene).center_mm()) < 1e-6) {
-            throw InputError("detector '{}' lies at its source; move it", detector.name);
+        if (detector.enabled && first != nullptr) {
+            check_detector(detector, source_of(detector, scene));
         }
     }
 }

@@ -214,26 +214,6 @@ Fields fields(Region& region) {
     return out;
 }
 
-Fields fields(Detector& detector) {
-    Fields out;
-    add_item_fields(out, detector);
-    FieldBuilder add(out, detector);
-    add.value(&Detector::source,
-              {"source", "Source", "", "The source that it faces and sees; by default the first."})
-        .names_a(TextRole::source);
-    add.value(&Detector::center_mm, {"center_mm", "Centre", "mm", "The middle of the panel."})
-        .within(position_limits)
-        .required();
-    add.value(&Detector::pixels, {"pixels", "Pixels", "", "Columns and rows."})
-        .within({1, 4096, true})
-        .counts({2})
-        .required();
-    add.value(&Detector::pixel_mm, {"pixel_mm", "Pixel size", "mm", "The side of one pixel."})
-        .within(length_limits)
-        .required();
-    return out;
-}
-
 Fields fields(Scene& scene) {
     Fields out;
     FieldBuilder add(out, scene);

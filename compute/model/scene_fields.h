@@ -17,6 +17,7 @@ Fields fields(MaterialRecipe& material);
 Fields fields(Object& object);
 Fields fields(Region& region);
 Fields fields(Detector& detector);
+Fields fields(AntiScatterGrid& grid);
 Fields fields(Source& source);
 Fields fields(Tube& tube);
 Fields fields(TubeCurrent& current);

@@ -32,8 +32,8 @@ std::vector<DetectorReading> PanelTally::results(std::span<const Figure> totals)
     std::size_t first = 0;
     for (const auto& [name, grid] : grids_) {
         const std::size_t pixels = grid.voxel_count();
-        readings.push_back({name, totals[0], totals[1], grid, pixels_.means(first, pixels),
-                            pixels_.means(first + pixels, pixels)});
+        readings.push_back({name, totals[0], totals[1], totals[0], totals[1], grid,
+                            pixels_.means(first, pixels), pixels_.means(first + pixels, pixels)});
         first += 2 * pixels;
         totals = totals.subspan(2);
     }
