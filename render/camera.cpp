@@ -58,4 +58,28 @@ DVec3 Projection::to_patient(const DVec2& screen, const DVec3& level_with_mm) co
     return camera.focus_mm + camera.axes * DVec3{across.x, -across.y, nearer};
 }
 
+Camera Projection::zoomed(double factor, const DVec2& about) const {
+    Camera moved = camera;
+    const double span = std::max(camera.span_mm.x, camera.span_mm.y);
+    const double shrink =
+        std::clamp(span / factor, std::min(span, 0.05), std::max(span, 1e5)) / span;
+    const DVec3 fixed = to_patient(about, camera.focus_mm);
+    moved.span_mm *= shrink;
+    moved.focus_mm = fixed + (camera.focus_mm - fixed) * shrink;
+    return moved;
+}
+
+Camera Projection::panned(const DVec2& moved) const {
+    Camera after = camera;
+    after.focus_mm = to_patient(size / 2.0 - moved, camera.focus_mm);
+    return after;
+}
+
+Camera Projection::turned(const DVec2& moved) const {
+    constexpr double degrees_per_point = 0.45;
+    Camera after = camera;
+    after.orbit(-moved.x * degrees_per_point, -moved.y * degrees_per_point);
+    return after;
+}
+
 } // namespace kerma::render

@@ -33,6 +33,11 @@ struct Projection {
     /// The point under `screen` that is as deep as `level_with_mm`.
     DVec3 to_patient(const DVec2& screen, const DVec3& level_with_mm) const;
 
+    /// The camera after a gesture: a magnification about a point, or a drag by `moved`.
+    Camera zoomed(double factor, const DVec2& about) const;
+    Camera panned(const DVec2& moved) const;
+    Camera turned(const DVec2& moved) const;
+
     bool operator==(const Projection&) const = default;
 };
 

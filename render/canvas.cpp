@@ -2,6 +2,7 @@
 
 #include "compute/core/units.h"
 #include "render/solids.h"
+#include "render/surface_layer.h"
 #include "render/voxel_layer.h"
 
 #include <vtkActor.h>
@@ -73,6 +74,7 @@ public:
         renderer->SetBackground(0, 0, 0);
         renderer->SetBackgroundAlpha(0);
         renderer->AddViewProp(layer);
+        renderer->AddViewProp(surfaces);
         name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
     }
 
@@ -108,6 +110,7 @@ public:
     vtkNew<vtkGenericOpenGLRenderWindow> window;
     vtkNew<vtkRenderer> renderer;
     vtkNew<VoxelLayer> layer;
+    vtkNew<SurfaceLayer> surfaces;
 
 private:
     void place(vtkActor& actor, const Solid& solid, bool clipped) {
@@ -117,7 +120,8 @@ private:
         if (clipped) {
             mapper->AddClippingPlane(clip);
         }
-        glm::dmat4 placement(solid.shape.axes());
+        const double scale = solid.shape.kind == ShapeKind::mesh ? solid.shape.scale : 1;
+        glm::dmat4 placement(solid.shape.axes() * scale);
         placement[3] = {solid.shape.center_mm, 1};
         vtkNew<vtkMatrix4x4> matrix;
         matrix->DeepCopy(glm::value_ptr(glm::transpose(placement)));
@@ -140,6 +144,8 @@ Canvas::~Canvas() {
 Pixels Canvas::draw(const SliceRequest& request) {
     stage_->context.make_current();
     stage_->layer->prepare(stage_->window, request);
+    stage_->layer->VisibilityOn();
+    stage_->surfaces->prepare(stage_->window, {}, {}, {});
     stage_->place_solids({}, {}, {});
     return stage_->shoot(request.projection.size);
 }
@@ -147,9 +153,19 @@ Pixels Canvas::draw(const SliceRequest& request) {
 Pixels Canvas::draw(const VolumeRequest& request, const DVec2& rows) {
     stage_->context.make_current();
     stage_->layer->prepare(stage_->window, request, rows);
+    stage_->layer->VisibilityOn();
+    stage_->surfaces->prepare(stage_->window, request.layers.surfaces, request.projection, rows);
     stage_->place_solids(request.layers.solids, request.cross_mm, clip_normal(request));
     aim(*stage_->renderer->GetActiveCamera(), request.projection, rows);
     return stage_->shoot(glm::round(request.projection.size * DVec2{1, rows.y - rows.x}));
+}
+
+Pixels Canvas::draw(const SurfaceRequest& request) {
+    stage_->context.make_current();
+    stage_->layer->VisibilityOff();
+    stage_->surfaces->prepare(stage_->window, request.surfaces, request.projection, {0, 1});
+    stage_->place_solids({}, {}, {});
+    return stage_->shoot(request.projection.size);
 }
 
 const std::string& Canvas::renderer_name() const {
@@ -165,10 +181,15 @@ bool Canvas::is_software() const {
 void Canvas::allow_interop(bool allow) {
     stage_->context.make_current();
     stage_->layer->allow_interop(allow);
+    stage_->surfaces->buffers().allow_interop(allow);
 }
 
 bool Canvas::used_interop() const {
     return stage_->layer->used_interop();
+}
+
+bool Canvas::surface_used_interop() const {
+    return stage_->surfaces->buffers().used_interop();
 }
 
 } // namespace kerma::render

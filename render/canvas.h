@@ -32,15 +32,19 @@ public:
     Pixels draw(const SliceRequest& request);
     /// Draws only the band `rows` of the picture, given as shares of the height from the bottom.
     Pixels draw(const VolumeRequest& request, const DVec2& rows = {0, 1});
+    Pixels draw(const SurfaceRequest& request);
 
     /// OpenGL's name for what draws.
     const std::string& renderer_name() const;
     bool is_software() const;
 
-    /// Whether dose may go to OpenGL device to device. Otherwise it goes through the host.
+    /// Whether dose and surfaces may go to OpenGL device to device. Otherwise it goes through the
+    /// host.
     void allow_interop(bool allow);
     /// Whether the wash of the last picture went device to device.
     bool used_interop() const;
+    /// Likewise for the triangles of the newest surface.
+    bool surface_used_interop() const;
 
 private:
     class Stage;

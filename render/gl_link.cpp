@@ -16,32 +16,55 @@ bool gl_is_on(Device device) {
 
 } // namespace
 
-bool GlLink::copy_to_texture(unsigned texture, const Voxels& voxels) {
-    if (!voxels.device.is_cuda()) {
+template <class Enrol, class Copy>
+bool GlLink::copy_from(Device device, const Enrol& enrol, const Copy& copy) {
+    if (!device.is_cuda()) {
         return false;
     }
-    cudaStream_t stream = stream_on(voxels.device);
+    cudaStream_t stream = stream_on(device);
     if (resource_ == nullptr) {
         cudaGraphicsResource* registered = nullptr;
-        if (!gl_is_on(voxels.device) ||
-            !succeeded(cudaGraphicsGLRegisterImage(&registered, texture, GL_TEXTURE_3D,
-                                                   cudaGraphicsRegisterFlagsWriteDiscard))) {
+        if (!gl_is_on(device) || !succeeded(enrol(&registered))) {
             return false;
         }
         resource_ = registered;
     }
-
-    const glm::vec<3, std::size_t> size(voxels.grid.size);
     check(cudaGraphicsMapResources(1, &resource_, stream));
-    cudaMemcpy3DParms copy{};
-    check(cudaGraphicsSubResourceGetMappedArray(&copy.dstArray, resource_, 0, 0));
-    copy.srcPtr = {const_cast<float*>(voxels.values.get()), size.x * sizeof(float), size.x, size.y};
-    copy.extent = {size.x, size.y, size.z}; // in elements, because one side is an array
-    copy.kind = cudaMemcpyDeviceToDevice;
-    check(cudaMemcpy3DAsync(&copy, stream));
+    copy(stream);
     check(cudaGraphicsUnmapResources(1, &resource_, stream));
-    synchronize(voxels.device); // the caller may now drop the voxels
+    synchronize(device); // the caller may now drop the values
     return true;
+}
+
+bool GlLink::copy_to_texture(unsigned texture, const Voxels& voxels) {
+    const auto enrol = [texture](cudaGraphicsResource** resource) {
+        return cudaGraphicsGLRegisterImage(resource, texture, GL_TEXTURE_3D,
+                                           cudaGraphicsRegisterFlagsWriteDiscard);
+    };
+    return copy_from(voxels.device, enrol, [&](cudaStream_t stream) {
+        const glm::vec<3, std::size_t> size(voxels.grid.size);
+        cudaMemcpy3DParms copy{};
+        check(cudaGraphicsSubResourceGetMappedArray(&copy.dstArray, resource_, 0, 0));
+        copy.srcPtr = {const_cast<float*>(voxels.values.get()), size.x * sizeof(float), size.x,
+                       size.y};
+        copy.extent = {size.x, size.y, size.z}; // in elements, because one side is an array
+        copy.kind = cudaMemcpyDeviceToDevice;
+        check(cudaMemcpy3DAsync(&copy, stream));
+    });
+}
+
+bool GlLink::copy_to_buffer(unsigned buffer, const DeviceArray& array) {
+    const auto enrol = [buffer](cudaGraphicsResource** resource) {
+        return cudaGraphicsGLRegisterBuffer(resource, buffer,
+                                            cudaGraphicsRegisterFlagsWriteDiscard);
+    };
+    return copy_from(array.device, enrol, [&](cudaStream_t stream) {
+        void* mapped = nullptr;
+        std::size_t capacity = 0;
+        check(cudaGraphicsResourceGetMappedPointer(&mapped, &capacity, resource_));
+        check(cudaMemcpyAsync(mapped, array.data.get(), array.bytes, cudaMemcpyDeviceToDevice,
+                              stream));
+    });
 }
 
 void GlLink::reset() {
@@ -51,14 +74,14 @@ void GlLink::reset() {
     resource_ = nullptr;
 }
 
-const float* on_host(const Voxels& voxels, std::vector<float>& spare) {
-    if (!voxels.device.is_cuda()) {
-        return voxels.values.get();
+const void* on_host(const DeviceArray& array, std::vector<std::byte>& spare) {
+    if (!array.device.is_cuda()) {
+        return array.data.get();
     }
-    spare.resize(voxels.grid.voxel_count());
-    check(cudaMemcpyAsync(spare.data(), voxels.values.get(), spare.size() * sizeof(float),
-                          cudaMemcpyDeviceToHost, stream_on(voxels.device)));
-    synchronize(voxels.device);
+    spare.resize(array.bytes);
+    check(cudaMemcpyAsync(spare.data(), array.data.get(), array.bytes, cudaMemcpyDeviceToHost,
+                          stream_on(array.device)));
+    synchronize(array.device);
     return spare.data();
 }
 

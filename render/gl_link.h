@@ -6,7 +6,7 @@ struct cudaGraphicsResource;
 
 namespace kerma::render {
 
-/// One OpenGL texture's registration with CUDA. Use it with its context current.
+/// One OpenGL texture's or buffer's registration with CUDA. Use it with its context current.
 class GlLink {
 public:
     GlLink() = default;
@@ -16,15 +16,20 @@ public:
 
     /// Copies device to device. False where OpenGL is not on the device that holds the voxels.
     bool copy_to_texture(unsigned texture, const Voxels& voxels);
+    bool copy_to_buffer(unsigned buffer, const DeviceArray& array);
 
-    /// Call before the texture is reallocated or deleted.
+    /// Call before it is reallocated or deleted.
     void reset();
 
 private:
+    /// Maps the resource for `copy(stream)`, after `enrol(&resource)` if it is not yet registered.
+    template <class Enrol, class Copy>
+    bool copy_from(Device device, const Enrol& enrol, const Copy& copy);
+
     cudaGraphicsResource* resource_ = nullptr;
 };
 
 /// The values in host memory: their own, or a copy in `spare`.
-const float* on_host(const Voxels& voxels, std::vector<float>& spare);
+const void* on_host(const DeviceArray& array, std::vector<std::byte>& spare);
 
 } // namespace kerma::render

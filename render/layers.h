@@ -6,7 +6,7 @@
 #include "compute/model/shape.h"
 #include "compute/model/volume.h"
 #include "render/camera.h"
-#include "render/colour_scale.h"
+#include "render/surface.h"
 
 #include <memory>
 
@@ -52,6 +52,7 @@ struct Layers {
     GreyWindow window;
     std::vector<Solid> solids;
     Wash wash;
+    std::vector<Surface> surfaces; ///< drawn in 3-D only, in this order
 
     bool operator==(const Layers&) const = default;
 };
@@ -78,6 +79,14 @@ struct VolumeRequest {
     double step_voxels = 1; ///< between the samples of a ray
 
     bool operator==(const VolumeRequest&) const = default;
+};
+
+/// Surfaces alone.
+struct SurfaceRequest {
+    Projection projection;
+    std::vector<Surface> surfaces;
+
+    bool operator==(const SurfaceRequest&) const = default;
 };
 
 } // namespace kerma::render

@@ -61,6 +61,7 @@ float cover(float share) {
 
 constexpr const char* slice = R"(
 uniform sampler2D solids; // a row each: see solid_rows()
+uniform sampler2D meshes; // see mesh_rows()
 uniform int solid_count, line_count;
 uniform float lines[16];
 uniform float line_pixels, voxel_mm;
@@ -70,6 +71,9 @@ vec4 solid_part(int solid, int part) {
 }
 
 bool in_solid(int solid, vec3 p) {
+    if (solid_part(solid, 6).w > 0.0) {
+        return textureLod(meshes, texCoord, 0.0).r == float(solid);
+    }
     vec4 p1 = vec4(p, 1.0);
     vec3 q = vec3(dot(solid_part(solid, 0), p1), dot(solid_part(solid, 1), p1),
                   dot(solid_part(solid, 2), p1));

@@ -1,11 +1,15 @@
 #include "render/solids.h"
 
+#include "compute/geometry/solid.h"
+#include "compute/geometry/solid_mesh.h"
+
 #include <vtkCellArray.h>
 #include <vtkCleanPolyData.h>
 #include <vtkCubeSource.h>
 #include <vtkCylinderSource.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkFeatureEdges.h>
+#include <vtkFloatArray.h>
 #include <vtkFlyingEdges3D.h>
 #include <vtkImageData.h>
 #include <vtkPolyData.h>
@@ -120,8 +124,45 @@ struct Model {
     std::vector<Segment> wires;
 };
 
+/// It shares the mesh's memory, which the model keeps alive.
+Surface mesh_surface(const SolidMesh& mesh) {
+    const auto corners = static_cast<vtkIdType>(3 * mesh.triangles().size());
+    vtkNew<vtkFloatArray> coordinates;
+    coordinates->SetNumberOfComponents(3);
+    coordinates->SetArray(const_cast<float*>(&mesh.triangles()[0][0].x), 3 * corners, 1);
+    vtkNew<vtkPoints> points;
+    points->SetData(coordinates);
+    vtkNew<vtkCellArray> cells;
+    cells->AllocateExact(corners / 3, corners);
+    for (vtkIdType i = 0; i < corners; i += 3) {
+        cells->InsertNextCell({i, i + 1, i + 2});
+    }
+    const Surface surface = Surface::New();
+    surface->SetPoints(points);
+    surface->SetPolys(cells);
+    return surface;
+}
+
+/// The triangles of a mesh that lie near a plane, in the shape's own frame.
+std::vector<Triangle> triangles_near(const Shape& shape, const DVec3& point_mm,
+                                     const DVec3& normal) {
+    std::vector<Triangle> near;
+    shape.surface->tree().walk(
+        [&](const TreeNode& node) {
+            return meets_plane({node.low, node.high}, point_mm / shape.scale, normal);
+        },
+        [&](const Corners& t) {
+            near.push_back(
+                {DVec3(t[0]) * shape.scale, DVec3(t[1]) * shape.scale, DVec3(t[2]) * shape.scale});
+        });
+    return near;
+}
+
 Model make_model(const Shape& shape) {
     constexpr double crease_deg = 50;
+    if (shape.kind == ShapeKind::mesh) {
+        return {shape, mesh_surface(*shape.surface)};
+    }
     const Surface welded =
         through<vtkTriangleFilter>(through<vtkCleanPolyData>(raw_surface(shape)));
     Model model{shape};
@@ -154,6 +195,10 @@ const Model& model_of(Shape shape) {
     constexpr std::size_t kept = 256;
     static std::list<Model> recent;
     shape.center_mm = shape.rotate_deg = DVec3{0};
+    if (shape.kind == ShapeKind::mesh) {
+        shape = {.kind = ShapeKind::mesh, .surface = shape.surface};
+        recent.remove_if([](const Model& model) { return model.shape.surface.use_count() == 1; });
+    }
     if (const auto found = std::ranges::find(recent, shape, &Model::shape); found != recent.end()) {
         recent.splice(recent.begin(), recent, found);
     } else {
@@ -222,8 +267,30 @@ std::vector<Segment> section(const Shape& shape, const DVec3& point_mm, const DV
         return {};
     }
     const DMat3 axes = shape.axes();
-    return placed(
-        cut(model_of(shape).triangles, (point_mm - shape.center_mm) * axes, normal * axes), shape);
+    const DVec3 own_point = (point_mm - shape.center_mm) * axes;
+    if (shape.kind == ShapeKind::mesh) {
+        return placed(
+            cut(triangles_near(shape, own_point, normal * axes), own_point, normal * axes), shape);
+    }
+    return placed(cut(model_of(shape).triangles, own_point, normal * axes), shape);
+}
+
+void fill_section(const Shape& shape, const Projection& slice, float value,
+                  std::span<float> pixels) {
+    const kerma::Solid solid = make_solid(shape);
+    const glm::ivec2 size(slice.size);
+    const double pitch = slice.mm_per_unit();
+    const auto column = [&](double distance) {
+        return static_cast<int>(std::min<double>(std::round(distance / pitch), size.x));
+    };
+    for (int row = 0; row < size.y; ++row) {
+        const Ray ray{slice.to_patient({0, size.y - row - 0.5}, slice.camera.focus_mm),
+                      slice.camera.axes[0]};
+        const auto line = pixels.begin() + std::ptrdiff_t{row} * size.x;
+        for (Span span = cross(solid, ray, 0); !span.empty(); span = cross(solid, ray, span.end)) {
+            std::fill(line + column(span.begin), line + column(span.end), value);
+        }
+    }
 }
 
 std::vector<Segment> wire_frame(const Shape& shape) {

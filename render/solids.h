@@ -3,8 +3,10 @@
 
 #include "compute/analysis/outline.h"
 #include "compute/model/shape.h"
+#include "render/camera.h"
 
 #include <array>
+#include <span>
 
 class vtkPolyData;
 
@@ -21,13 +23,18 @@ bool meets_plane(const Bounds& bounds, const DVec3& point_mm, const DVec3& norma
 /// The quadric that bounds a shape within its box, in the order of Shape::coefficients.
 std::array<double, 10> quadric_of(const Shape& shape);
 
-/// A shape's surface in its own frame. It lives at least until the next call.
+/// A shape's surface in its own frame; a mesh's is not yet scaled. It lives at least until the next
+/// call.
 vtkPolyData* own_surface(const Shape& shape);
 
 /// Where a plane cuts a shape.
 std::vector<Segment> section(const Shape& shape, const DVec3& point_mm, const DVec3& normal);
 
-/// A shape's edges, and hoops round its curved faces.
+/// Gives `value` to the pixels of a slice, from the bottom row up, whose middles lie in a shape.
+void fill_section(const Shape& shape, const Projection& slice, float value,
+                  std::span<float> pixels);
+
+/// A shape's edges, and hoops round its curved faces. A mesh has none.
 std::vector<Segment> wire_frame(const Shape& shape);
 
 } // namespace kerma::render

@@ -2,13 +2,13 @@
 
 #include "render/shaders.h"
 #include "render/solids.h"
+#include "render/uniforms.h"
 
 #include <vtkObjectFactory.h>
 #include <vtkOpenGLQuadHelper.h>
 #include <vtkOpenGLRenderWindow.h>
 #include <vtkOpenGLShaderCache.h>
 #include <vtkOpenGLState.h>
-#include <vtkShaderProgram.h>
 #include <vtkViewport.h>
 #include <vtk_glad.h>
 
@@ -57,7 +57,7 @@ glm::mat4 to_texture(const Voxels& voxels) {
 }
 
 /// For each solid that the slice meets: three rows that take a point to its own frame; half its
-/// size, and its CT number; its quadric, with a mark for a hexagon.
+/// size, and its CT number; its quadric, with a mark for a hexagon and one for a mesh.
 std::vector<Vec4> solid_rows(const SliceRequest& request) {
     const Camera& camera = request.projection.camera;
     std::vector<Vec4> rows;
@@ -73,30 +73,30 @@ std::vector<Vec4> solid_rows(const SliceRequest& request) {
         rows.emplace_back(shape.extent_mm() / 2.0, hu);
         rows.emplace_back(c[0], c[1], c[2], c[9]);
         rows.emplace_back(c[3], c[4], c[5], shape.kind == ShapeKind::hexagon ? 1 : 0);
-        rows.emplace_back(c[6], c[7], c[8], 0);
+        rows.emplace_back(c[6], c[7], c[8], shape.kind == ShapeKind::mesh ? 1 : 0);
     }
     return rows;
 }
 
-void set(vtkShaderProgram& program, const char* name, double value) {
-    program.SetUniformf(name, static_cast<float>(value));
-}
-
-void set(vtkShaderProgram& program, const char* name, const glm::vec2& value) {
-    program.SetUniform2f(name, glm::value_ptr(value));
-}
-
-void set(vtkShaderProgram& program, const char* name, const DVec3& value) {
-    program.SetUniform3f(name, glm::value_ptr(value));
-}
-
-void set(vtkShaderProgram& program, const char* name, glm::mat4 value) {
-    program.SetUniformMatrix4x4(name, glm::value_ptr(value));
-}
-
-void set(vtkShaderProgram& program, const char* name, vtkTextureObject* texture) {
-    texture->Activate();
-    program.SetUniformi(name, texture->GetTextureUnit());
+/// For each pixel, from the bottom row up, the row in `solid_rows` of the topmost mesh there, or
+/// -1. One pixel stands for them all where the slice meets no mesh.
+std::vector<float> mesh_rows(const SliceRequest& request, glm::ivec2& size) {
+    const Camera& camera = request.projection.camera;
+    std::vector<float> pixels{-1};
+    size = {1, 1};
+    float row = 0;
+    for (const auto& [shape, hu] : request.layers.solids) {
+        if (!meets_plane(shape.bounds(), camera.focus_mm, camera.axes[2])) {
+            continue;
+        }
+        if (shape.kind == ShapeKind::mesh) {
+            size = request.projection.size;
+            pixels.resize(static_cast<std::size_t>(size.x) * size.y, -1);
+            fill_section(shape, request.projection, row, pixels);
+        }
+        ++row;
+    }
+    return pixels;
 }
 
 } // namespace
@@ -150,7 +150,6 @@ void VoxelLayer::load(vtkOpenGLRenderWindow* window, const Layers& layers) {
 }
 
 void VoxelLayer::prepare(vtkOpenGLRenderWindow* window, const SliceRequest& request) {
-
     load(window, request.layers);
     std::vector<Vec4> rows = solid_rows(request);
     solid_count_ = static_cast<int>(rows.size()) / parts_per_solid;
@@ -159,6 +158,11 @@ void VoxelLayer::prepare(vtkOpenGLRenderWindow* window, const SliceRequest& requ
     solids_->SetContext(window);
     solids_->SetInternalFormat(GL_RGBA32F);
     solids_->Create2DFromRaw(parts_per_solid, solid_count_ + 1, 4, VTK_FLOAT, rows.data());
+    glm::ivec2 size;
+    std::vector<float> meshes = mesh_rows(request, size);
+    meshes_->SetContext(window);
+    meshes_->SetInternalFormat(GL_R32F);
+    meshes_->Create2DFromRaw(size.x, size.y, 1, VTK_FLOAT, meshes.data());
     request_ = &request;
     rows_ = {0, 1};
 }
@@ -201,6 +205,7 @@ void VoxelLayer::set_uniforms(vtkShaderProgram& program, const SliceRequest& req
     bind(program, request.projection, request.layers);
     set(program, "air_below", wash.hide_air ? air_below_hu : -never);
     set(program, "solids", solids_.Get());
+    set(program, "meshes", meshes_.Get());
     program.SetUniformi("solid_count", solid_count_);
     const auto line_count = static_cast<int>(std::min(wash.lines.size(), max_isodose_lines));
     program.SetUniformi("line_count", line_count);
@@ -265,6 +270,7 @@ int VoxelLayer::RenderOpaqueGeometry(vtkViewport* viewport) {
     ct_.texture()->Deactivate();
     colours_->Deactivate();
     solids_->Deactivate();
+    meshes_->Deactivate();
     return 1;
 }
 

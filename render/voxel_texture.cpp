@@ -34,7 +34,8 @@ void VoxelTexture::load(vtkOpenGLRenderWindow* window, const Voxels& voxels, boo
     }
     used_interop_ = allow_interop && link_.copy_to_texture(texture_->GetHandle(), wanted);
     if (!used_interop_) {
-        const float* values = on_host(wanted, spare_);
+        const void* values = on_host(
+            {wanted.values, wanted.grid.voxel_count() * sizeof(float), wanted.device}, spare_);
         texture_->Activate();
         glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, size_.x, size_.y, size_.z, GL_RED, GL_FLOAT,
                         values);

@@ -23,7 +23,7 @@ private:
     GlLink link_; // after the texture, so that CUDA lets go first
     IVec3 size_{0};
     std::weak_ptr<const float> loaded_;
-    std::vector<float> spare_;
+    std::vector<std::byte> spare_;
     bool used_interop_ = false;
 };
 

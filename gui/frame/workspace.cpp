@@ -19,6 +19,17 @@ void Frame::save(const std::filesystem::path& file, std::function<void()> write)
         });
 }
 
+void Frame::while_painting(const std::function<void()>& draw) const {
+    try {
+        draw();
+    } catch (const std::exception& error) {
+        if (const QString cause = error.what(); banner.text(Banner::Topic::error) != cause) {
+            QTimer::singleShot(
+                0, &banner, [&banner = banner, cause] { banner.say(Banner::Topic::error, cause); });
+        }
+    }
+}
+
 Workspace::Workspace() {
     setWindowFlags(Qt::Widget);
     setContextMenuPolicy(Qt::NoContextMenu);

@@ -22,6 +22,9 @@ struct Frame {
 
     /// Runs `write` on a worker thread, and then says that `file` is saved, or why not.
     void save(const std::filesystem::path& file, std::function<void()> write) const;
+
+    /// Runs `draw`, and says why if it throws: an exception must not unwind through Qt.
+    void while_painting(const std::function<void()>& draw) const;
 };
 
 /// Its docks are remembered between sessions.

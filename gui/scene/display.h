@@ -37,6 +37,8 @@ struct Display {
 
     render::VolumePreset preset = render::VolumePreset::skin_and_bone;
     bool cloud = true;
+    bool isodose_surfaces = false;
+    std::vector<double> surface_percent{20, 50};
     bool planes = false;
     int clip_axis = -1;
 

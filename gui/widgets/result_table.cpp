@@ -26,6 +26,9 @@ QString text_of(const ResultRow::Cell& cell) {
     if (!cell.value) {
         return "–";
     }
+    if (cell.is_count) {
+        return QString("%L1").arg(*cell.value, 0, 'f', 0);
+    }
     return cell.sigma && *cell.value != 0 ? ScaledUnit().number(Figure{*cell.value, *cell.sigma})
                                           : rounded(*cell.value);
 }

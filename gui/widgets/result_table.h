@@ -12,6 +12,7 @@ struct ResultRow {
     struct Cell {
         std::optional<double> value; ///< in the column's unit
         std::optional<double> sigma;
+        bool is_count = false; ///< all its digits are shown
     };
 
     QString name;

@@ -22,20 +22,18 @@ std::vector<double> tick_values(const Legend& legend, double count) {
 
 } // namespace
 
-ColourBar::ColourBar(Session& session) : session_(session) {
-    setFixedWidth(fontMetrics().horizontalAdvance("0.001") + fontMetrics().height() + 40);
-    connect(&session, &Session::changed, this, qOverload<>(&QWidget::update));
+int colour_bar_width(const QFontMetrics& font) {
+    return font.horizontalAdvance("0.001") + font.height() + 40;
 }
 
-void ColourBar::paint(QPainter& painter, const QRectF& area, const QColor& text_colour) const {
-    const Legend legend = session_.legend();
+void paint_colour_bar(QPainter& painter, const QRectF& area, const Legend& legend,
+                      const std::vector<float>& lines, const QColor& text_colour) {
     if (legend.scale.top <= 0) {
         return;
     }
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(font());
-    const double line = QFontMetricsF(font()).height();
+    const double line = QFontMetricsF(painter.font()).height();
     const double height = std::min(area.height() - 2 * line, 460.0);
     const QRectF bar(area.left() + 10, area.center().y() - height / 2, 14, height);
     QLinearGradient colours(bar.bottomLeft(), bar.topLeft());
@@ -61,7 +59,6 @@ void ColourBar::paint(QPainter& painter, const QRectF& area, const QColor& text_
         painter.drawText(QRectF(bar.right() + 6, y - line, area.width(), 2 * line),
                          Qt::AlignVCenter, rounded(tick));
     }
-    const std::vector<float> lines = session_.layers().wash.lines;
     painter.setPen(QPen(Qt::white, 1.2));
     for (const float share : lines) {
         if (const double y = level(share * legend.scale.top); y >= bar.top() && y <= bar.bottom()) {
@@ -78,6 +75,18 @@ void ColourBar::paint(QPainter& painter, const QRectF& area, const QColor& text_
     painter.translate(area.right() - line - 6, area.bottom());
     painter.rotate(-90);
     painter.drawText(QRectF(0, 0, area.height(), line), Qt::AlignCenter, title);
+    painter.restore();
+}
+
+ColourBar::ColourBar(Session& session) : session_(session) {
+    setFixedWidth(colour_bar_width(fontMetrics()));
+    connect(&session, &Session::changed, this, qOverload<>(&QWidget::update));
+}
+
+void ColourBar::paint(QPainter& painter, const QRectF& area, const QColor& text_colour) const {
+    painter.save();
+    painter.setFont(font());
+    paint_colour_bar(painter, area, session_.legend(), session_.layers().wash.lines, text_colour);
     painter.restore();
 }
 

@@ -6,6 +6,12 @@
 
 namespace kerma::gui {
 
+int colour_bar_width(const QFontMetrics& font);
+
+/// `lines` are marked on it, as shares of its top.
+void paint_colour_bar(QPainter& painter, const QRectF& area, const Legend& legend,
+                      const std::vector<float>& lines, const QColor& text_colour);
+
 /// The wash's scale, with its unit and the isodose levels.
 class ColourBar : public QWidget {
 public:

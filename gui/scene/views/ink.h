@@ -4,6 +4,7 @@
 #include "render/camera.h"
 
 #include <QPainter>
+#include <QPalette>
 
 namespace kerma::gui {
 
@@ -17,6 +18,11 @@ inline render::DVec2 to_vector(const QPointF& point) {
 
 inline QColor to_colour(const Vec3& rgb) {
     return QColor::fromRgbF(rgb.x, rgb.y, rgb.z);
+}
+
+/// What lies behind a view in 3-D.
+inline QColor volume_ground(const QPalette& palette) {
+    return palette.color(QPalette::Window).lightness() > 128 ? QColor(Qt::white) : QColor(0x0D1015);
 }
 
 /// Draws patient coordinates and legible words over a view's picture.

@@ -69,6 +69,20 @@ void draw_letters(const Ink& ink) {
     letter(-axes[1], {view.center().x(), view.bottom() - 12});
 }
 
+void draw_orientation(const Ink& ink) {
+    constexpr double arm = 22;
+    const QPointF hub(40, ink.rect().bottom() - 40);
+    const std::array<QColor, 3> colours{0xEDD54C, 0x6EB04B, 0xF34A33};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double sign = axis == 1 ? -1 : 1;
+        const DVec3 seen = DMat3{1}[axis] * sign * ink.projection.camera.axes;
+        const QPointF way(seen.x, -seen.y);
+        ink.painter.setPen(QPen(ink.legible(colours.at(axis)), 2, Qt::SolidLine, Qt::RoundCap));
+        ink.painter.drawLine(hub, hub + way * arm);
+        ink.text(side_letter(axis, sign), hub + way * (arm + 10), Qt::AlignCenter);
+    }
+}
+
 void draw_crosshair(const Ink& ink, const DVec3& point_mm, int axis) {
     constexpr double gap = 24;
     constexpr double margin = 24; // for the letters
@@ -91,11 +105,11 @@ void draw_crosshair(const Ink& ink, const DVec3& point_mm, int axis) {
     }
 }
 
-void draw_ruler(const Ink& ink) {
+void draw_ruler(const Ink& ink, double indent) {
     const double most_mm = std::min(ink.rect().width() / 4, 140.0) * ink.projection.mm_per_unit();
     const double decade = std::pow(10, std::floor(std::log10(most_mm)));
     const double length_mm = decade * (most_mm >= 5 * decade ? 5 : most_mm >= 2 * decade ? 2 : 1);
-    const QPointF left(12, ink.rect().bottom() - 10);
+    const QPointF left(indent, ink.rect().bottom() - 10);
     const QPointF right = left + QPointF(length_mm / ink.projection.mm_per_unit(), 0);
     const QPointF tick(0, -4);
     for (const QPen& pen : {QPen(QColor(0, 0, 0, 150), 3.2), QPen(ink.text_colour(), 1.2)}) {

@@ -1,4 +1,4 @@
-// What is written over a slice, the scene's items aside. `axis` is the one that it lies across.
+// What is written over a view, the scene's items aside. `axis` is the one that it lies across.
 #pragma once
 
 #include "gui/scene/views/ink.h"
@@ -16,8 +16,10 @@ QString anatomical(int axis, double mm);
 
 void draw_title(const Ink& ink, int axis, const QString& note);
 void draw_letters(const Ink& ink);
+/// For a view in 3-D: three arms, each with the letter of the side that it points to.
+void draw_orientation(const Ink& ink);
 void draw_crosshair(const Ink& ink, const DVec3& point_mm, int axis);
-void draw_ruler(const Ink& ink);
+void draw_ruler(const Ink& ink, double indent = 12);
 void draw_profile_line(const Ink& ink, const Segment& line, int axis);
 void draw_isodose_labels(const Ink& ink, const Volume& dose, const render::Wash& wash);
 

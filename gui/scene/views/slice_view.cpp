@@ -36,6 +36,7 @@ void SliceView::fit() {
 QImage SliceView::picture(const render::Projection& projection, const Finish& finish) {
     render::SliceRequest request{projection, session_.layers(shows_ == Shows::reference),
                                  1.4 * finish.scale};
+    request.layers.surfaces.clear();
     if (drawn_ != request) {
         image_ = to_image(session_.frame().graphics.canvas().draw(request));
         drawn_ = std::move(request);

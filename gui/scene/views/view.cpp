@@ -42,18 +42,12 @@ void View::paint(QPainter& painter, const QSizeF& size, const Finish& finish) {
     if (!finish.transparent) {
         painter.fillRect(area, ground());
     }
-    try {
+    session_.frame().while_painting([&] {
         const render::DVec2 pixels =
             glm::round(render::DVec2{size.width(), size.height()} * finish.scale);
         painter.drawImage(area, picture({camera(), pixels}, finish));
         painted_revision_ = session_.live().result_revision;
-    } catch (const std::exception& error) { // it must not unwind through Qt
-        Banner& banner = session_.frame().banner;
-        if (const QString cause = error.what(); banner.text(Banner::Topic::error) != cause) {
-            QTimer::singleShot(0, &banner,
-                               [&banner, cause] { banner.say(Banner::Topic::error, cause); });
-        }
-    }
+    });
     if (finish.overlays) {
         const bool on_light = !finish.transparent && ground().lightness() > 128;
         draw_marks({painter, {camera(), {size.width(), size.height()}}, on_light}, finish);
@@ -79,13 +73,7 @@ void View::draw_own_handles(const Ink& ink, const Finish& finish, bool invite) c
 }
 
 void View::zoom(double factor, const QPointF& about) {
-    render::Camera moved = camera();
-    const double span = std::max(moved.span_mm.x, moved.span_mm.y);
-    factor = std::clamp(span / factor, 0.5, 1e5) / span;
-    const DVec3 fixed = projection().to_patient(to_vector(about), moved.focus_mm);
-    moved.span_mm *= factor;
-    moved.focus_mm = fixed + (moved.focus_mm - fixed) * factor;
-    set_camera(moved);
+    set_camera(projection().zoomed(factor, to_vector(about)));
 }
 
 bool View::event(QEvent* event) {
@@ -130,13 +118,9 @@ void View::mouseMoveEvent(QMouseEvent* event) {
     case Gesture::tool:
         use_tool(start_, last_, now);
         break;
-    case Gesture::pan: {
-        render::Camera moved = camera();
-        moved.focus_mm = projection().to_patient(projection().size / 2.0 - to_vector(now - last_),
-                                                 moved.focus_mm);
-        set_camera(moved);
+    case Gesture::pan:
+        set_camera(projection().panned(to_vector(now - last_)));
         break;
-    }
     case Gesture::zoom:
         zoom(std::exp((last_.y() - now.y()) / 150), start_);
         break;

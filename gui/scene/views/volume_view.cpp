@@ -15,22 +15,10 @@ bool looks_different(render::VolumeRequest a, const render::VolumeRequest& b) {
     if (a.layers.wash.scale.top > 0) {
         a.layers.wash.voxels.values = b.layers.wash.voxels.values;
     }
-    return a != b;
-}
-
-/// Three arms, each with the letter of the side that it points to.
-void draw_orientation(const Ink& ink) {
-    constexpr double arm = 22;
-    const QPointF hub(40, ink.rect().bottom() - 40);
-    const std::array<QColor, 3> colours{0xEDD54C, 0x6EB04B, 0xF34A33};
-    for (int axis = 0; axis < 3; ++axis) {
-        const double sign = axis == 1 ? -1 : 1;
-        const DVec3 seen = DMat3{1}[axis] * sign * ink.projection.camera.axes;
-        const QPointF way(seen.x, -seen.y);
-        ink.painter.setPen(QPen(ink.legible(colours.at(axis)), 2, Qt::SolidLine, Qt::RoundCap));
-        ink.painter.drawLine(hub, hub + way * arm);
-        ink.text(side_letter(axis, sign), hub + way * (arm + 10), Qt::AlignCenter);
+    if (a.layers.surfaces.size() == b.layers.surfaces.size()) {
+        a.layers.surfaces = b.layers.surfaces;
     }
+    return a != b;
 }
 
 } // namespace
@@ -60,8 +48,7 @@ void VolumeView::fit() {
 }
 
 QColor VolumeView::ground() const {
-    return palette().color(QPalette::Window).lightness() > 128 ? QColor(Qt::white)
-                                                               : QColor(0x0D1015);
+    return volume_ground(palette());
 }
 
 render::VolumeRequest VolumeView::request_for(const render::Projection& projection) const {
@@ -169,11 +156,7 @@ void VolumeView::draw_marks(const Ink& ink, const Finish& finish) {
 }
 
 void VolumeView::use_tool(const QPointF& /*start*/, const QPointF& last, const QPointF& now) {
-    constexpr double degrees_per_point = 0.45;
-    const QPointF turn = (last - now) * degrees_per_point;
-    render::Camera camera = camera_;
-    camera.orbit(turn.x(), turn.y());
-    set_camera(camera);
+    set_camera(projection().turned(to_vector(now - last)));
 }
 
 void VolumeView::wheelEvent(QWheelEvent* event) {

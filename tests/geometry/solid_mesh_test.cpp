@@ -1,0 +1,141 @@
+#include "compute/core/random.h"
+#include "compute/core/sampling.h"
+#include "compute/geometry/mass.h"
+#include "compute/geometry/solid_mesh.h"
+#include "tests/problems/problems.h"
+#include "tests/support/devices.h"
+#include "tests/support/figures.h"
+
+namespace kerma::test {
+namespace {
+
+/// Boxes whose faces are each cut into squares of two triangles.
+class BoxMesh {
+public:
+    BoxMesh& add(const DVec3& size_mm, const DVec3& center_mm, int cuts = 4, bool inward = false) {
+        for (int axis = 0; axis < 3; ++axis) {
+            for (const int side : {0, cuts}) {
+                for (int square = 0; square < cuts * cuts; ++square) {
+                    const auto corner = [&](int i, int j) {
+                        DVec3 step;
+                        step[axis] = side;
+                        step[(axis + 1) % 3] = square % cuts + i;
+                        const int row = square / cuts;
+                        step[(axis + 2) % 3] = row + j;
+                        return vertex_at(center_mm + (step / (1.0 * cuts) - 0.5) * size_mm);
+                    };
+                    const int turn = (side > 0) != inward ? 1 : 0;
+                    triangles.emplace_back(corner(0, 0), corner(turn, 1 - turn), corner(1, 1));
+                    triangles.emplace_back(corner(0, 0), corner(1, 1), corner(1 - turn, turn));
+                }
+            }
+        }
+        return *this;
+    }
+
+    Shape shape(Shape placed = {}) const {
+        placed.kind = ShapeKind::mesh;
+        attach(placed, std::make_shared<SolidMesh>(vertices_, triangles));
+        return placed;
+    }
+
+    std::vector<glm::uvec3> triangles;
+
+private:
+    unsigned vertex_at(const DVec3& point) {
+        const auto index = std::ranges::find(vertices_, point) - vertices_.begin();
+        if (index == std::ssize(vertices_)) {
+            vertices_.push_back(point);
+        }
+        return static_cast<unsigned>(index);
+    }
+
+    std::vector<DVec3> vertices_;
+};
+
+double length_inside(const Solid& solid, const Ray& ray) {
+    double sum = 0;
+    for (Span span = cross(solid, ray, 0); !span.empty(); span = cross(solid, ray, span.end)) {
+        sum += span.length();
+    }
+    return sum;
+}
+
+TEST(SolidMesh, IsScaledAndTurnedAboutItsOriginAndThenMoved) {
+    const Solid mesh =
+        make_solid(BoxMesh()
+                       .add({1, 2, 3}, {4, 0, 0})
+                       .shape({.rotate_deg = {0, 0, 90}, .scale = 10, .translate_mm = {1, 2, 3}}));
+    const Solid exact = make_solid(box({20, 10, 30}, {1, 42, 3}));
+    for (int i = 0; i < 5000; ++i) {
+        Random random(1, i);
+        const Vec4 u = random.draw();
+        const Ray ray{exact.center + 40.0F * (Vec3(random.draw()) - 0.5F), isotropic(u.x, u.y)};
+        ASSERT_NEAR(length_inside(mesh, ray), length_inside(exact, ray), 2e-3) << i;
+        ASSERT_EQ(contains(mesh, ray.origin), contains(exact, ray.origin)) << i;
+    }
+}
+
+TEST(SolidMesh, NoRaySlipsThroughAnEdgeOrAVertex) {
+    const Solid mesh = make_solid(BoxMesh().add(DVec3{8}, DVec3{0}).shape());
+    const Solid exact = make_solid(box(DVec3{8}));
+    const Grid points = Grid::centered(IVec3{7}, DVec3{1}, DVec3{0});
+    const Grid ways = Grid::centered(IVec3{5}, DVec3{1}, DVec3{0});
+    for (std::size_t p = 0; p < points.voxel_count(); ++p) {
+        for (std::size_t w = 0; w < ways.voxel_count() / 2; ++w) {
+            const Vec3 way = ways.to_patient(ways.voxel(w));
+            const Ray ray{Vec3(points.to_patient(points.voxel(p))) - 16.0F * way,
+                          glm::normalize(way)};
+            ASSERT_NEAR(length_inside(mesh, ray), length_inside(exact, ray), 1e-4) << p << ' ' << w;
+        }
+    }
+}
+
+TEST(SolidMesh, PartsMayOverlapTouchOrBeHollowAndFacesMayPointAnyWay) {
+    const auto volume = [](const BoxMesh& mesh) { return volume_mm3(make_solid(mesh.shape())); };
+    const auto cube = [](bool inward = false) {
+        return BoxMesh().add(DVec3{10}, DVec3{0}, 4, inward);
+    };
+    EXPECT_NEAR(volume(cube().add(DVec3{10}, {4, 0, 0})), 1400, 2);
+    EXPECT_NEAR(volume(cube().add(DVec3{10}, {10, 0, 0})), 2000, 2);
+    EXPECT_NEAR(volume(cube().add(DVec3{6}, DVec3{1}, 4, true)), 784, 2);
+    EXPECT_NEAR(volume(cube(true)), 1000, 2);
+    BoxMesh mixed = cube().add(DVec3{6}, DVec3{1}, 4, true);
+    for (std::size_t i = 0; i < mixed.triangles.size(); i += 3) {
+        std::swap(mixed.triangles[i].x, mixed.triangles[i].y);
+    }
+    EXPECT_NEAR(volume(mixed), 784, 2);
+}
+
+KERMA_DEVICE_SUITE(MeshShape);
+
+TEST_P(MeshShape, ScoresAsTheBoxThatItCopiesAsAnObjectARegionAndASource) {
+    const auto run = [this](const Shape& block, const Shape& core, std::int64_t seed) {
+        const Scene scene{
+            .run = {.seed = seed},
+            .grid = {{25}, DVec3{0}, DVec3{75}},
+            .objects = {{{}, "water", block}},
+            .sources = {{.type = SourceType::volume, .shape = core, .energy_kev = 40}},
+            .regions = {{{}, block, 3}}};
+        return run_dose(device(), problem_of(scene), on_gpu() ? 2e7 : 1e5);
+    };
+    const DoseResult exact = run(box({40, 50, 60}, {3, 2, 1}), box(DVec3{9}, {0, 0, 12}), 1);
+    const DoseResult mesh = run(BoxMesh().add({40, 50, 60}, {3, 2, 1}).shape(),
+                                BoxMesh().add(DVec3{9}, {0, 0, 12}).shape(), 2);
+    EXPECT_TRUE(agree(mesh.deposited_kev, exact.deposited_kev));
+    EXPECT_NEAR(deposit_in(mesh, "water").mass_g, 120, 0.12);
+    for (int bin = 0; bin < 3; ++bin) {
+        EXPECT_TRUE(agree(mesh.regions[0].bins[bin].deposit.gy_per_history(),
+                          exact.regions[0].bins[bin].deposit.gy_per_history(), 2e-3));
+    }
+    // The voxels that the surface cuts are weighed by 233 chords.
+    const auto dose = [](const DoseResult& result, std::size_t voxel) {
+        return Figure{result.dose.read(voxel), result.sigma.read(voxel)};
+    };
+    for (const std::size_t voxel : {13, 14, 16, 22}) {
+        EXPECT_TRUE(agree(dose(mesh, voxel), dose(exact, voxel), 0.005)) << voxel;
+    }
+}
+
+} // namespace
+} // namespace kerma::test
