@@ -64,7 +64,7 @@ void main() {
     float lit = 0.2 + 0.55 * max(dot(n, light), 0.0) + 0.28 * abs(n.z);
     vec3 shaded = min(base_colour() * (paint == 1 ? 0.45 + 0.55 * lit : lit) + 0.12 * gloss, 1.0);
     float alpha = opacity + (1.0 - opacity) * 0.6 * pow(1.0 - abs(n.z), 2.5);
-    gl_FragData[0] = paint == 3 ? vec4(0.05, 0.07, 0.1, 1.0) * 0.6 : vec4(shaded, 1.0) * alpha;
+    gl_FragData[0] = paint == 3 ? vec4(0.05, 0.07, 0.1, 1.0) * opacity : vec4(shaded, 1.0) * alpha;
 }
 )";
 
@@ -168,6 +168,10 @@ void SurfaceLayer::draw(vtkOpenGLRenderWindow& window, const Surface& surface) {
     state.vtkglDisable(GL_POLYGON_OFFSET_FILL);
     if (surface.wireframe) {
         program_->SetUniformi("paint", as_wire);
+        // Edges of a few pixels would blacken the surface, so they fade.
+        const double edge_pixels = 4 * surface.radius_mm / projection_.mm_per_unit() /
+                                   std::sqrt(static_cast<double>(surface.triangle_count()));
+        set(*program_, "opacity", std::clamp(edge_pixels / 25, 0.05, 0.6));
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
         draw_triangles(0, surface.triangle_count());
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);

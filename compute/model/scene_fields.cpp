@@ -21,13 +21,25 @@ void add_shape_fields(Fields& out, Shape& shape, bool applies) {
     const ShapeKind kind = shape.kind;
     FieldBuilder add(out, shape, applies);
     add.choice(&Shape::kind, {"shape", "Shape", "", "The kind of solid."},
-               {"box", "sphere", "cylinder", "hexagon", "quadric"})
+               {"box", "sphere", "cylinder", "hexagon", "quadric", "mesh"})
         .required();
+    add.value(&Shape::file, {"file", "File", "", "A closed mesh: STL, OBJ, PLY, OFF or glTF."})
+        .when(kind == mesh)
+        .required();
+    add.value(&Shape::scale, {"scale", "Scale", "", "Multiplies the file's coordinates."})
+        .within({1e-6, 1e6})
+        .when(kind == mesh);
     add.value(&Shape::center_mm, {"center_mm", "Centre", "mm", "In patient coordinates (LPS)."})
-        .within(position_limits);
+        .within(position_limits)
+        .when(kind != mesh);
     add.value(&Shape::rotate_deg, {"rotate_deg", "Rotation", "°",
-                                   "About the centre and the fixed x, y and z, in that order."})
+                                   "About the fixed x, y and z, in that order, through the centre "
+                                   "or a mesh file's origin."})
         .within({-360, 360});
+    add.value(&Shape::translate_mm,
+              {"translate_mm", "Shift", "mm", "Moves the mesh once it is scaled and turned."})
+        .within(position_limits)
+        .when(kind == mesh);
     add.value(&Shape::size_mm, {"size_mm", "Size", "mm", "Along the shape's own axes."})
         .within(length_limits)
         .when(kind == box || kind == quadric)
@@ -89,6 +101,7 @@ Fields fields(World& world) {
     Field& shape = out.at(1);
     auto& choice = std::get<Choice>(shape.value);
     choice.words.insert(choice.words.begin(), "auto");
+    std::erase(choice.words, "mesh");
     choice.get = [&world] { return world.has_shape ? static_cast<int>(world.shape.kind) + 1 : 0; };
     choice.set = [&world](int index) {
         world.has_shape = index > 0;

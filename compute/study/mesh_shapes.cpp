@@ -1,6 +1,11 @@
 #include "compute/study/mesh_shapes.h"
 
+#include "compute/core/stages.h"
 #include "compute/geometry/solid_mesh.h"
+#include "compute/io/mesh_file.h"
+#include "compute/mesh/census.h"
+#include "compute/mesh/weld.h"
+#include "compute/model/field_builder.h"
 
 namespace kerma {
 namespace {
@@ -27,6 +32,52 @@ void for_each_mesh(Scene& scene, const Visit& visit) {
 }
 
 } // namespace
+
+std::shared_ptr<const SolidMesh> read_solid_mesh(const std::filesystem::path& file,
+                                                 Warnings& warnings, const Progress& progress) {
+    const DeviceMesh welded =
+        weld(to_device({}, read_mesh(file, warnings, part_of(progress, 0, 0.5)).mesh));
+    MeshCensus census = take_census(welded);
+    if (!census.closed()) {
+        throw InputError("{} is not closed, so it has no inside: it has {} {} ({} open edges). "
+                         "Fill {} in a mesh editor",
+                         file.string(), census.holes, census.holes == 1 ? "hole" : "holes",
+                         census.boundary_edges, census.holes == 1 ? "it" : "them");
+    }
+    if (census.triangles == 0) {
+        throw InputError("{} has no triangle with three different corners", file.string());
+    }
+    census.folded_edges = census.degenerate_triangles = 0; // they leave its inside plain
+    for (const std::string& flaw : flaws_of(census)) {
+        warnings.push_back(fmt::format("In {}, {}", file.filename().string(), flaw));
+    }
+    progress.report(0.7);
+    const Mesh mesh = to_host(welded);
+    return std::make_shared<const SolidMesh>(mesh.vertices, mesh.triangles);
+}
+
+void attach_surfaces(
+    Scene& scene,
+    const std::function<std::shared_ptr<const SolidMesh>(const std::filesystem::path&)>& read) {
+    for_each_mesh(scene, [&read](const char* kind, const Item& item, Shape& shape) {
+        if (!item.enabled) {
+            return;
+        }
+        try {
+            attach(shape, read(shape.file));
+            const double reach_mm = largest(glm::abs(shape.center_mm));
+            if (largest(shape.size_mm) > length_limits.high || reach_mm > position_limits.high ||
+                largest(shape.size_mm) < length_limits.low) {
+                throw InputError(
+                    "the mesh is {:.3g} mm across and {:.3g} mm from the origin; check "
+                    "its unit, and set scale or translate_mm",
+                    largest(shape.size_mm), reach_mm);
+            }
+        } catch (const InputError& error) {
+            throw InputError("{} '{}': {}", kind, item.name, error.what());
+        }
+    });
+}
 
 Scene with_surfaces_of(Scene loaded, Scene edited) {
     std::map<std::filesystem::path, std::shared_ptr<const SolidMesh>> surfaces;

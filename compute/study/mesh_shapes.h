@@ -1,9 +1,20 @@
 // The surfaces of a scene's mesh shapes.
 #pragma once
 
+#include "compute/core/error.h"
+#include "compute/core/progress.h"
 #include "compute/model/scene.h"
 
 namespace kerma {
+
+/// Throws InputError for a mesh that is not closed, and Cancelled.
+std::shared_ptr<const SolidMesh> read_solid_mesh(const std::filesystem::path& file,
+                                                 Warnings& warnings, const Progress& progress = {});
+
+/// Gives each enabled mesh shape the surface that `read(file)` returns. Throws InputError.
+void attach_surfaces(
+    Scene& scene,
+    const std::function<std::shared_ptr<const SolidMesh>(const std::filesystem::path&)>& read);
 
 /// `edited` as it can be drawn before it is loaded: its meshes take the surfaces that `loaded` has
 /// for their files, and the others are hidden.

@@ -8,9 +8,11 @@
 #include "compute/model/extent.h"
 #include "compute/model/scene_check.h"
 #include "compute/study/ct_cache.h"
+#include "compute/study/mesh_shapes.h"
 #include "compute/study/source_spectrum.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kerma {
 namespace {
@@ -75,11 +77,26 @@ std::shared_ptr<LoadedScene> SceneLoader::load(const Scene& scene, const Progres
             loaded->spectra.push_back(source_spectrum(source));
         }
     }
+    load_meshes(*loaded, progress);
     load_phantom(*loaded, progress);
     loaded->grid = dose_grid(enabled_part(loaded->scene), loaded->phantom.get());
     load_structures(*loaded, progress);
     override_structures(*loaded);
     return loaded;
+}
+
+void SceneLoader::load_meshes(LoadedScene& loaded, const Progress& progress) {
+    std::set<std::filesystem::path> used;
+    attach_surfaces(loaded.scene, [&](const std::filesystem::path& file) {
+        Warnings repeated;
+        return *meshes_[file].get(FileStamp(file),
+                                  used.insert(file).second ? loaded.warnings : repeated,
+                                  [&](Warnings& warnings) {
+                                      progress.report(0);
+                                      return read_solid_mesh(file, warnings, progress);
+                                  });
+    });
+    std::erase_if(meshes_, [&used](const auto& entry) { return !used.contains(entry.first); });
 }
 
 void SceneLoader::load_phantom(LoadedScene& loaded, const Progress& progress) {

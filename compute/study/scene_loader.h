@@ -35,12 +35,14 @@ private:
         }
     };
 
+    void load_meshes(LoadedScene& loaded, const Progress& progress);
     void load_phantom(LoadedScene& loaded, const Progress& progress);
     void load_structures(LoadedScene& loaded, const Progress& progress);
     void override_structures(LoadedScene& loaded);
 
     using Structures = std::shared_ptr<const StructureSet>;
     using Recipes = std::vector<MaterialRecipe>;
+    std::map<std::filesystem::path, Memo<FileStamp, std::shared_ptr<const SolidMesh>>> meshes_;
     Memo<std::tuple<PhantomSettings, FileStamp, Recipes>, Phantom> phantom_;
     Memo<std::pair<FileStamp, FileStamp>, StructureSet> structures_;
     Memo<std::tuple<std::shared_ptr<const Phantom>, Structures, std::vector<StructureOverride>,

@@ -8,7 +8,9 @@
 
 namespace kerma::gui {
 
-DoseSession::DoseSession(const Frame& frame) : Session(frame) {
+DoseSession::DoseSession(const Frame& frame)
+    : Session(frame), surfaces_(frame, [this] { emit changed(); }) {
+    connect(this, &Session::changed, this, &DoseSession::follow_with_surfaces);
     rest_.setSingleShot(true);
     connect(&rest_, &QTimer::timeout, this, &DoseSession::measure_soon);
 }
@@ -113,6 +115,19 @@ void DoseSession::adopt(Measurement measurement) {
     emit changed();
 }
 
+void DoseSession::follow_with_surfaces() {
+    const double top = display_.locked_top.value_or(top_);
+    if (!display_.isodose_surfaces || top == 0 || !live().result.dose) {
+        surfaces_.want({});
+        return;
+    }
+    using enum render::ColourScale::Kind;
+    surfaces_.want({live().result.dose,
+                    display_.show_air,
+                    display_.surface_percent,
+                    {display_.map, display_.logarithmic ? logarithmic : linear, top}});
+}
+
 Legend DoseSession::legend() const {
     using enum render::ColourScale::Kind;
     const Measurement& now = *measurement_;
@@ -137,6 +152,7 @@ Legend DoseSession::legend() const {
 }
 
 void DoseSession::add_layers(render::Layers& layers, bool of_reference) const {
+    layers.surfaces = surfaces_.made();
     render::Wash& wash = layers.wash;
     if (!of_reference && measurement_->layer && !display_.side_by_side) {
         wash.voxels = render::Voxels::of(measurement_->layer);

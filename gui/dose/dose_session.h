@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/dose/isodose_surfaces.h"
 #include "gui/dose/measurement.h"
 #include "gui/scene/session.h"
 
@@ -21,7 +22,7 @@ public:
     /// It lags a little behind the run.
     const Measurement& measurement() const { return *measurement_; }
     void want_organs(bool wanted);
-    bool settled() const { return measurement_->request == request(); }
+    bool settled() const { return measurement_->request == request() && surfaces_.settled(); }
 
     Legend legend() const override;
     QStringList values_at(const DVec3& point_mm) const override;
@@ -36,6 +37,7 @@ private:
     MeasureRequest request() const;
     void measure_soon();
     void adopt(Measurement measurement);
+    void follow_with_surfaces();
 
     std::shared_ptr<const HostDose> reference_;
     QString reference_name_;
@@ -44,6 +46,7 @@ private:
     std::optional<std::stop_source> measuring_;
     QTimer rest_;
     double top_ = 0;
+    IsodoseSurfaces surfaces_;
 };
 
 } // namespace kerma::gui

@@ -11,6 +11,8 @@ namespace kerma::gui {
 
 inline constexpr const char* volume_patterns = "*.nii *.nii.gz *.nrrd *.nhdr *.mha *.mhd *.dcm";
 
+inline constexpr const char* mesh_filter = "Meshes (*.stl *.obj *.ply *.off *.gltf *.glb)";
+
 std::filesystem::path ask_to_open(QWidget* parent, const QString& title, const QString& filters);
 
 std::filesystem::path ask_for_folder(QWidget* parent, const QString& title);

@@ -27,7 +27,7 @@ QString text_of(const ResultRow::Cell& cell) {
         return "–";
     }
     if (cell.is_count) {
-        return QString("%L1").arg(*cell.value, 0, 'f', 0);
+        return whole_text(static_cast<std::size_t>(*cell.value));
     }
     return cell.sigma && *cell.value != 0 ? ScaledUnit().number(Figure{*cell.value, *cell.sigma})
                                           : rounded(*cell.value);

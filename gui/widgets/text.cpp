@@ -1,6 +1,7 @@
 #include "gui/widgets/text.h"
 
 #include <QLabel>
+#include <QLocale>
 
 #include <algorithm>
 #include <cmath>
@@ -23,6 +24,10 @@ QString rounded(double value, int digits) {
     const QString text =
         whole ? QString::number(value, 'f', 0) : QString::number(value, 'g', digits);
     return value < 0 ? u'−' + text.mid(1) : text;
+}
+
+QString whole_text(std::size_t count) {
+    return QLocale(QLocale::English).toString(count).replace(',', QChar(0x202F));
 }
 
 QString count_text(double count) {

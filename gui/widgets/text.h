@@ -33,6 +33,9 @@ QString rounded(double value, int digits = 3);
 /// "12.3 M".
 QString count_text(double count);
 
+/// "12 345 678".
+QString whole_text(std::size_t count);
+
 /// A unit with the SI prefix that suits values of some size: mGy, fGy/history.
 struct ScaledUnit {
     ScaledUnit() = default;

@@ -29,6 +29,19 @@ void add_scale_row(DisplayForm& form, const DoseSession& session) {
     });
 }
 
+void add_levels_row(DisplayForm& form, const QString& label, std::vector<double> Display::* percent,
+                    std::size_t most) {
+    form.add_text(
+        label, [percent](const Display& display) { return numbers_text(display.*percent); },
+        [percent, most](Display& display, const QString& text) {
+            const std::vector<double> levels = parse_numbers(text);
+            if (levels.empty() || levels.size() > most || std::ranges::min(levels) <= 0) {
+                throw InputError("give 1 to {} isodose levels, each above 0", most);
+            }
+            display.*percent = levels;
+        });
+}
+
 void add_dose_rows(DisplayForm& form, const DoseSession& session) {
     form.add(heading("Dose"));
     form.add_choice(
@@ -49,17 +62,7 @@ void add_dose_rows(DisplayForm& form, const DoseSession& session) {
     form.add_switches(
         {{"Isodose lines", &Display::isodose, "At the levels below"},
          {"Dose in air", &Display::show_air, "It is noisy, so it is hidden at first"}});
-    form.add_text(
-        "Levels (%)", [](const Display& display) { return numbers_text(display.isodose_percent); },
-        [](Display& display, const QString& text) {
-            const std::vector<double> levels = parse_numbers(text);
-            if (levels.empty() || levels.size() > render::max_isodose_lines ||
-                std::ranges::min(levels) <= 0) {
-                throw InputError("give 1 to {} isodose levels, each above 0",
-                                 render::max_isodose_lines);
-            }
-            display.isodose_percent = levels;
-        });
+    add_levels_row(form, "Levels (%)", &Display::isodose_percent, render::max_isodose_lines);
 }
 
 } // namespace
@@ -69,6 +72,8 @@ QWidget* make_display_panel(DoseSession& session) {
     add_ct_rows(*form);
     add_dose_rows(*form, session);
     add_volume_rows(*form, "Dose");
+    form->add_switches({{"Isodose surfaces", &Display::isodose_surfaces, "They follow the run"}});
+    add_levels_row(*form, "Surfaces (%)", &Display::surface_percent, IsodoseSurfaces::most);
 
     form->add(heading("Marks"));
     form->add_switches(

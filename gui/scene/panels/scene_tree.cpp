@@ -1,7 +1,9 @@
 #include "gui/scene/panels/scene_tree.h"
 
+#include "gui/scene/mesh_object.h"
 #include "gui/scene/new_items.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/file_dialogs.h"
 #include "gui/widgets/theme.h"
 
 #include <QHeaderView>
@@ -89,6 +91,9 @@ void SceneTree::make_menu() {
     add->menuAction()->setToolTip("Add a source, an object, a region, a detector or a material");
     std::string last_key = session_.presets().front().key;
     for (const ItemPreset& preset : session_.presets()) {
+        if (last_key == "object" && preset.key != last_key) {
+            add_command(add, {"Mesh from File…", "object"}, [this] { ask_for_mesh(); });
+        }
         if (std::exchange(last_key, preset.key) != preset.key) {
             add->addSeparator();
         }
@@ -109,6 +114,13 @@ void SceneTree::make_menu() {
             return ItemRef{"phantom"};
         });
     });
+}
+
+void SceneTree::ask_for_mesh() {
+    if (const auto file = ask_to_open(this, "Add Mesh", mesh_filter); !file.empty()) {
+        add_mesh_object(session_.frame(), file, session_.bounds(),
+                        [this](const ItemRef& added) { session_.select(added); });
+    }
 }
 
 std::vector<SceneTree::Row> SceneTree::rows_of_scene() const {

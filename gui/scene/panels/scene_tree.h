@@ -25,6 +25,7 @@ private:
     };
 
     void make_menu();
+    void ask_for_mesh();
     std::vector<Row> rows_of_scene() const;
     void refresh();
     void show_selection();

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gui/mesh/mesh_session.h"
+#include "gui/widgets/result_table.h"
+
+namespace kerma::gui {
+
+/// Makes a surface from the scene. Its one action does so.
+QWidget* make_surface_form(MeshSession& session);
+
+/// The slider, the limits, and what there is to say about the result.
+QWidget* make_simplify_form(MeshSession& session);
+
+ResultTable* make_mesh_table(MeshSession& session);
+
+} // namespace kerma::gui

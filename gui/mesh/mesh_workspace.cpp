@@ -1,0 +1,186 @@
+#include "gui/mesh/mesh_workspace.h"
+
+#include "compute/io/files.h"
+#include "compute/io/mesh_file.h"
+#include "gui/mesh/mesh_panels.h"
+#include "gui/mesh/mesh_view.h"
+#include "gui/scene/mesh_object.h"
+#include "gui/widgets/file_dialogs.h"
+
+#include <QDockWidget>
+#include <QLabel>
+#include <QMenu>
+#include <QScrollArea>
+#include <QVBoxLayout>
+
+namespace kerma::gui {
+namespace {
+
+[[maybe_unused]] const bool registered = register_workspace<MeshWorkspace>("Mesh", 20);
+
+} // namespace
+
+MeshWorkspace::MeshWorkspace(const Frame& frame) : session_(frame) {
+    setCentralWidget(make_mesh_views(session_));
+    QWidget* surface_form = make_surface_form(session_);
+    auto* forms = new QWidget;
+    auto* column = new QVBoxLayout(forms);
+    column->setContentsMargins({});
+    column->addWidget(surface_form);
+    column->addWidget(make_simplify_form(session_));
+    column->addStretch();
+    for (QLabel* label : forms->findChildren<QLabel*>()) { // so that the two forms line up
+        label->setMinimumWidth(fontMetrics().horizontalAdvance("Max. error (mm)"));
+    }
+    QScrollArea* side = scrolling(forms);
+    side->setMinimumWidth(fontMetrics().horizontalAdvance('x') * 44);
+    QDockWidget* side_dock =
+        add_dock(side, Qt::LeftDockWidgetArea, {"Side Panel", "panel", Qt::Key_F9});
+    resizeDocks({side_dock}, {side->minimumWidth() + 24}, Qt::Horizontal);
+    ResultTable* table = make_mesh_table(session_);
+    QDockWidget* table_dock =
+        add_dock(table, Qt::BottomDockWidgetArea, {"Measurements", "chart", Qt::Key_F10});
+    resizeDocks({table_dock}, {7 * fontMetrics().height()}, Qt::Vertical);
+
+    auto* mesh_menu = new QMenu("&Mesh", this);
+    add_command(mesh_menu, {"&Open Mesh…", "open"}, [this] {
+        if (const auto file = ask_to_open(this, "Open Mesh", mesh_filter); !file.empty()) {
+            open({qt(file)}, true);
+        }
+    });
+    mesh_menu->addActions(surface_form->actions());
+    QAction* add = add_command(
+        mesh_menu,
+        {"&Add to Scene…", "add", {}, "Save the mesh, and add it to the scene as an object"},
+        [this] { add_to_scene(); });
+    QMenu* view_menu = make_view_menu();
+    view_menu->addSeparator();
+    view_menu->addActions({side_dock->toggleViewAction(), table_dock->toggleViewAction()});
+    QMenu* export_menu = make_export_menu(*table);
+    menus_ = {mesh_menu, view_menu, export_menu};
+    tools_ = view_menu->actions();
+    tools_ << mesh_menu->addSeparator() << add << export_menu->actions().mid(0, 2);
+
+    const auto enable = [this, needy = export_menu->actions() << add] {
+        for (QAction* action : needy) {
+            action->setEnabled(session_.choice().original != nullptr);
+        }
+    };
+    connect(&session_, &MeshSession::changed, this, enable);
+    enable();
+}
+
+MeshWorkspace::~MeshWorkspace() {
+    // Qt would delete the widgets only after the session that they use.
+    session_.disconnect();
+    session_.history().disconnect();
+    qDeleteAll(findChildren<QDockWidget*>());
+    delete centralWidget();
+}
+
+QMenu* MeshWorkspace::make_view_menu() {
+    auto* menu = new QMenu("&View", this);
+    const auto add_switch = [this, menu](const Command& command, bool MeshLook::* flag) {
+        QAction* action = add_command(menu, command, [this, flag] {
+            session_.change_look([flag](MeshLook& look) { look.*flag = !(look.*flag); });
+        });
+        action->setCheckable(true);
+        action->setChecked(session_.look().*flag);
+        connect(&session_, &MeshSession::look_changed, action,
+                [this, action, flag] { action->setChecked(session_.look().*flag); });
+    };
+    add_switch({"&Wireframe", "wireframe", Qt::Key_W}, &MeshLook::wireframe);
+    add_switch(
+        {"&Error Colours", "error", Qt::Key_E, "Colour each mesh by its distance from the other"},
+        &MeshLook::error_colours);
+    add_switch({"&Side by Side", "grid", Qt::Key_S, "Show the original beside the result"},
+               &MeshLook::side_by_side);
+    add_command(menu, {"&Fit", "fit", Qt::Key_R}, [this] { session_.fit(); });
+    return menu;
+}
+
+QMenu* MeshWorkspace::make_export_menu(ResultTable& table) {
+    auto* menu = new QMenu("E&xport", this);
+    const Frame& frame = session_.frame();
+    add_command(menu,
+                {"&Mesh…", "export", QKeySequence("Ctrl+Shift+E"), "Export the simplified mesh"},
+                [this] { save_mesh("Export Mesh"); });
+    add_command(menu,
+                {"&Picture…", "camera", QKeySequence("Ctrl+E"), "Export a picture of the views"},
+                [this, &frame] {
+                    const QImage image = frame.graphics.photograph(*centralWidget(), 2);
+                    const auto file = ask_to_save(this, "Save Picture", "picture",
+                                                  {"PNG (*.png)", "TIFF (*.tif)"});
+                    if (!file.empty()) {
+                        frame.save(file, [image, file] { save_image(image, file); });
+                    }
+                });
+    add_command(menu, {"&Table…", "export"}, [this, &frame, &table] {
+        if (const auto file = ask_to_save(this, "Export Table", "meshes", {"CSV (*.csv)"});
+            !file.empty()) {
+            frame.save(file, [text = table.csv(), file] { write_text(file, text); });
+        }
+    });
+    return menu;
+}
+
+QString MeshWorkspace::file_filter() const {
+    return mesh_filter;
+}
+
+bool MeshWorkspace::open(const QStringList& names, bool /*in_front*/) {
+    const std::filesystem::path file = to_path(names.value(0));
+    if (!is_mesh_file(file)) {
+        return false;
+    }
+    if (names.size() > 1) {
+        session_.frame().banner.say(Banner::Topic::notice, "Meshes open one at a time: this is " +
+                                                               qt(file.filename()) + '.');
+    }
+    session_.start_from(qt(file.stem()), [file, device = session_.frame().runner.device()](
+                                             Warnings& warnings, const Progress& progress) {
+        return to_device(device, read_mesh(file, warnings, progress).mesh);
+    });
+    return true;
+}
+
+void MeshWorkspace::save_mesh(const QString& title,
+                              const std::function<void(const std::filesystem::path&)>& then) {
+    const auto file =
+        ask_to_save(this, title, qt(session_.choice().original->name).replace('/', '_'),
+                    {"STL (*.stl)", "OBJ (*.obj)", "PLY (*.ply)", "OFF (*.off)",
+                     "glTF binary (*.glb)", "glTF (*.gltf)"});
+    const auto mesh = session_.newest_mesh();
+    if (file.empty() || !mesh) {
+        return;
+    }
+    session_.frame().jobs.run(
+        "Saving " + qt(file.filename()),
+        [mesh, file](const Progress&) {
+            Warnings warnings;
+            write_mesh(to_host(*mesh), file, warnings);
+            return warnings;
+        },
+        [this, file, then, count = mesh->triangles.size()](const Warnings& warnings) {
+            QStringList lines{"Saved " + whole_text(count) + " triangles in " + qt(file)};
+            std::ranges::transform(warnings, std::back_inserter(lines), qt);
+            session_.frame().banner.say(Banner::Topic::notice, lines.join('\n'));
+            if (then) {
+                then(file);
+            }
+        });
+}
+
+void MeshWorkspace::add_to_scene() {
+    save_mesh("Save Mesh for the Scene", [this](const std::filesystem::path& file) {
+        add_mesh_object(session_.frame(), file, {}, [this](const ItemRef&) {
+            for (Workspace* page : parent()->findChildren<Workspace*>(Qt::FindDirectChildrenOnly)) {
+                if (page->study() == session_.frame().document.scene().run.study) {
+                    emit switch_wanted(page->objectName());
+                }
+            }
+        });
+    });
+}
+
+} // namespace kerma::gui

@@ -1,0 +1,63 @@
+#include "gui/mesh/stages.h"
+
+#include "compute/core/stages.h"
+#include "compute/core/stopwatch.h"
+#include "compute/mesh/distance.h"
+#include "compute/mesh/weld.h"
+#include "render/mesh_surface.h"
+
+namespace kerma::gui {
+namespace {
+
+constexpr Vec3 ivory{0.89F, 0.85F, 0.76F};
+
+} // namespace
+
+OriginalMesh make_original(const std::string& name, const MeshMaker& make, bool with_sketch,
+                           const Progress& progress) {
+    OriginalMesh original{name};
+    const Stopwatch watch;
+    const DeviceMesh made = make(original.warnings, part_of(progress, 0, 0.5));
+    original.seconds = watch.seconds();
+    original.mesh = std::make_shared<const DeviceMesh>(weld(made));
+    if (original.mesh->triangles.size() == 0) {
+        throw InputError("{} has no triangle with three different corners", name);
+    }
+    original.census = take_census(made);
+    for (const std::string& flaw : flaws_of(original.census)) {
+        original.warnings.push_back("In the original, " + flaw);
+    }
+    original.surface = render::surface_of(original.mesh, ivory);
+    if (with_sketch && original.census.triangles > 3 * sketch_triangles) {
+        original.sketch =
+            make_simplified(original, {.triangles = sketch_triangles}, part_of(progress, 0.6, 1))
+                .surface;
+    }
+    return original;
+}
+
+SimplifiedMesh make_simplified(const OriginalMesh& original, const SimplifyTarget& target,
+                               const Progress& progress) {
+    const Stopwatch watch;
+    Simplified simplified = simplify(*original.mesh, target, progress);
+    const double seconds = watch.seconds();
+    const auto mesh = std::make_shared<const DeviceMesh>(std::move(simplified.mesh));
+    return {mesh, render::surface_of(mesh, ivory), seconds, simplified.shortfall};
+}
+
+MeshError measure_error(const OriginalMesh& original, const SimplifiedMesh& result,
+                        const Progress& progress) {
+    MeshDistance distance =
+        measure_distance(*result.mesh, *original.mesh, part_of(progress, 0, 0.8));
+    MeshError error{distance.mean, distance.hausdorff,
+                    render::DeviceArray::of(std::move(distance.per_reference_vertex)),
+                    render::DeviceArray::of(std::move(distance.per_vertex)),
+                    take_census(*result.mesh)};
+    progress.report(0.9);
+    for (const std::string& flaw : flaws_of(error.census, count_crossings(*result.mesh))) {
+        error.flaws.push_back("In the result, " + flaw);
+    }
+    return error;
+}
+
+} // namespace kerma::gui
