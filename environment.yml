@@ -25,4 +25,5 @@ dependencies:
   - zlib=1.3
   - libpng=1.6
   - assimp=6.0
+  - muparser=2.3
   - meshoptimizer=1.0   # only as a peer in the benchmark

@@ -217,8 +217,8 @@ TEST_P(Scoring, RegionsAndPanelsAlterNoHistory) {
 }
 
 TEST_P(Scoring, ARadiographIsUprightAndSeesItsOwnSourceOnly) {
-    const Source front{
-        {"front"}, SourceType::parallel, {0, -100, 0}, DVec3{0}, {40, 40}, {}, {}, {}, {}, 30};
+    Source front{{"front"}, SourceType::parallel, {0, -100, 0}, DVec3{0}, {40, 40}};
+    front.energy_kev = 30;
     Source other = front;
     other.name = "other";
     const Scene scene{
