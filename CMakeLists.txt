@@ -14,6 +14,7 @@ endif()
 project(Kerma VERSION 0.1.0 LANGUAGES C CXX CUDA) # ITK's CMake files need C
 
 option(KERMA_WERROR "Treat compiler warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CUDA_STANDARD 20)
@@ -44,6 +45,9 @@ add_subdirectory(compute)
 add_subdirectory(render)
 add_subdirectory(gui)
 add_subdirectory(app)
+add_subdirectory(installer)
 
-enable_testing()
-add_subdirectory(tests)
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

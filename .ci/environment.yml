@@ -5,3 +5,5 @@ dependencies:
   - clang-22            # its built-in headers
   - clang-format=22
   - shellcheck
+  - ruff=0.16
+  - mypy=2

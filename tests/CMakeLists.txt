@@ -46,4 +46,13 @@ set_tests_properties(device_only_call_cxx PROPERTIES
 set_tests_properties(device_only_call_cuda PROPERTIES
     PASS_REGULAR_EXPRESSION "error: calling a __device__ function.* from a __host__ function")
 
+find_package(Python3 3.11 REQUIRED) # it comes with vtk, as do NumPy and Matplotlib
+set(python ${Python3_EXECUTABLE} -B)
+add_test(NAME portability COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/portability.py
+    ${CMAKE_C_COMPILER} ${CMAKE_NM} ${PROJECT_BINARY_DIR})
+add_test(NAME installation COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/installation.py
+    ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
+add_test(NAME manual COMMAND xvfb-run -a -s "-screen 0 1920x1200x24"
+    ${python} ${CMAKE_CURRENT_SOURCE_DIR}/manual/check.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
 add_subdirectory(gui)

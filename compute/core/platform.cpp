@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <clocale>
 #include <memory>
 
 namespace kerma {
@@ -16,6 +17,25 @@ void prefer_large_pages(void* memory, std::size_t bytes) {
 
 bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0;
+}
+
+void in_plain_locale(const std::function<void()>& call) {
+    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+    const locale_t users = uselocale(plain);
+    call();
+    uselocale(users);
+}
+
+bool may_read(const std::filesystem::path& path) {
+    return access(path.c_str(), R_OK) == 0;
+}
+
+bool may_write(const std::filesystem::path& path) {
+    return access(path.c_str(), W_OK) == 0;
+}
+
+bool flush_to_disk(std::FILE* file) {
+    return fsync(fileno(file)) == 0;
 }
 
 } // namespace kerma

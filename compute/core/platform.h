@@ -1,7 +1,11 @@
-// Calls that standard C++ lacks.
+// Calls that standard C++ lacks. A port to another system rewrites platform.cpp, and a test keeps
+// such calls out of the programs' other files.
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
+#include <filesystem>
+#include <functional>
 
 namespace kerma {
 
@@ -9,5 +13,14 @@ namespace kerma {
 void prefer_large_pages(void* memory, std::size_t bytes);
 
 bool stderr_is_terminal();
+
+/// Calls into a C library, which must not throw, with this thread in the "C" locale.
+void in_plain_locale(const std::function<void()>& call);
+
+// These three set errno when they return false.
+bool may_read(const std::filesystem::path& path);
+bool may_write(const std::filesystem::path& path);
+/// Waits until the disk holds what has been written to the file, through any handle.
+bool flush_to_disk(std::FILE* file);
 
 } // namespace kerma

@@ -1,7 +1,6 @@
 #include "compute/io/files.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include "compute/core/platform.h"
 
 #include <fstream>
 #include <random>
@@ -24,12 +23,13 @@ public:
         : target_(target),
           path_(target.parent_path() /
                 fmt::format(".{:08x}.{}", std::random_device{}(), target.filename().string())),
-          descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
-        require(descriptor_ >= 0);
+          file_(std::fopen(path_.string().c_str(), "wx")) {
+        require(file_ != nullptr);
     }
     ~TemporaryFile() {
-        close(descriptor_);
-        unlink(path_.c_str());
+        std::fclose(file_);
+        std::error_code ignored;
+        fs::remove(path_, ignored);
     }
     TemporaryFile(const TemporaryFile&) = delete;
     TemporaryFile& operator=(const TemporaryFile&) = delete;
@@ -37,7 +37,7 @@ public:
     const fs::path& path() const { return path_; }
 
     void replace_target() const {
-        require(fsync(descriptor_) == 0); // some file systems report a full disk only now
+        require(flush_to_disk(file_)); // some file systems report a full disk only now
         if (fs::exists(target_)) {
             fs::permissions(path_, fs::status(target_).permissions());
         }
@@ -47,13 +47,13 @@ public:
 private:
     fs::path target_;
     fs::path path_;
-    int descriptor_;
+    std::FILE* file_;
 };
 
 } // namespace
 
 void require_file(const fs::path& file) {
-    if (access(file.c_str(), R_OK) != 0) {
+    if (!may_read(file)) {
         throw InputError("{}: cannot be read: {}", file.string(),
                          std::generic_category().message(errno));
     }
@@ -66,7 +66,7 @@ void require_file(const fs::path& file) {
 void provide_folder(const fs::path& folder) {
     try {
         fs::create_directories(folder);
-        require(access(folder.c_str(), W_OK) == 0);
+        require(may_write(folder));
     } catch (const std::system_error& error) {
         throw InputError("{}: cannot be used as a folder: {}", folder.string(),
                          error.code().message());
@@ -94,7 +94,7 @@ void write_atomically(const fs::path& file, const std::function<void(const fs::p
         if (fs::exists(target) && !fs::is_regular_file(target)) {
             throw std::runtime_error("a folder or device has that name");
         }
-        require(!fs::exists(target) || access(target.c_str(), W_OK) == 0);
+        require(!fs::exists(target) || may_write(target));
         const TemporaryFile temporary(target);
         write(temporary.path());
         temporary.replace_target();

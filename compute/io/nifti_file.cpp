@@ -8,6 +8,7 @@
 #include <nifti1_io.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -164,7 +165,8 @@ Volume read_nifti(const fs::path& file, Warnings& warnings, const Progress& prog
     if (std::isnormal(header.scl_slope)) { // 0 and NaN both mean "not scaled"
         rescale = {header.scl_slope, std::isfinite(header.scl_inter) ? header.scl_inter : 0};
     }
-    const std::string description(header.descrip, strnlen(header.descrip, sizeof header.descrip));
+    const std::string description(std::begin(header.descrip),
+                                  std::ranges::find(header.descrip, '\0'));
     const double offset = std::fmin(std::fmax(header.vox_offset, first_voxel_byte), 1e12);
     stream.skip(static_cast<std::size_t>(offset) - header_bytes);
     return volume_from_steps(

@@ -1,3 +1,4 @@
+#include "compute/core/platform.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
 #include "compute/io/slice_stack.h"
@@ -6,7 +7,6 @@
 
 #include <NrrdIO.h>
 
-#include <clocale>
 #include <cmath>
 #include <mutex>
 
@@ -37,10 +37,9 @@ Header read_header(const fs::path& file) {
     header.io->skipData = AIR_TRUE;
     header.io->keepNrrdDataFileOpen = AIR_TRUE;
     // NrrdIO reads numbers in the thread's locale, where a German one expects decimal commas.
-    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-    const locale_t users = uselocale(plain);
-    const bool failed = nrrdLoad(header.nrrd.get(), file.c_str(), header.io.get()) != 0;
-    uselocale(users);
+    bool failed = false;
+    in_plain_locale(
+        [&] { failed = nrrdLoad(header.nrrd.get(), file.c_str(), header.io.get()) != 0; });
     if (failed) {
         throw InputError("is not a whole NRRD file: {}", cause_of_failure());
     }

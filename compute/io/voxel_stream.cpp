@@ -2,7 +2,6 @@
 
 #include "compute/core/error.h"
 
-#include <sys/stat.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -82,7 +81,7 @@ std::string_view bytes_of(const Volume& volume) {
 }
 
 OpenFile open_file(const std::filesystem::path& file, std::int64_t offset) {
-    OpenFile opened(std::fopen(file.c_str(), "rb"));
+    OpenFile opened(std::fopen(file.string().c_str(), "rb"));
     if (!opened || std::fseek(opened.get(), offset, SEEK_SET) != 0) {
         throw InputError("cannot be read: {}", std::generic_category().message(errno));
     }
@@ -138,11 +137,12 @@ void VoxelStream::skip(std::size_t count) {
 }
 
 std::size_t VoxelStream::most_bytes_left() const {
-    struct stat status{};
-    fstat(fileno(file_.get()), &status);
+    const long position = std::ftell(file_.get());
+    std::fseek(file_.get(), 0, SEEK_END);
+    const long size = std::ftell(file_.get());
+    std::fseek(file_.get(), position, SEEK_SET);
     constexpr std::size_t best_deflate_ratio = 1032;
-    return inflater_ ? status.st_size * best_deflate_ratio
-                     : std::max<std::int64_t>(0, status.st_size - std::ftell(file_.get()));
+    return inflater_ ? size * best_deflate_ratio : std::max(0L, size - position);
 }
 
 std::vector<float> VoxelStream::read_voxels(const IVec3& size, const NumberType& type,

@@ -7,6 +7,7 @@
 #include "resources/embedded.h"
 
 #include <cmath>
+#include <cstdlib>
 
 namespace kerma {
 namespace {
@@ -14,6 +15,20 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view example_prefix = "example:";
+
+/// Ends the run no later than KERMA_SECONDS says, so that a script can be tried out quickly.
+Scene with_time_limit(Scene scene) {
+    const char* const text = std::getenv("KERMA_SECONDS");
+    if (text == nullptr || *text == '\0') {
+        return scene;
+    }
+    const double seconds = to_number(text).value_or(0);
+    if (seconds <= 0) {
+        throw InputError("KERMA_SECONDS is '{}'; set it to a number above 0, or unset it", text);
+    }
+    scene.run.seconds = std::min(seconds, scene.run.seconds.value_or(seconds));
+    return scene;
+}
 
 bool names_an_example(std::string_view name) {
     return same_word(name.substr(0, example_prefix.size()), example_prefix);
@@ -73,14 +88,14 @@ bool names_a_scene(const std::string& name) {
 
 Scene open_scene(const std::string& name, std::span<const std::string> settings) {
     if (names_an_example(name)) {
-        return parse_scene(find_example(name).text, name, {}, settings);
+        return with_time_limit(parse_scene(find_example(name).text, name, {}, settings));
     }
     if (!names_a_scene(name)) {
         throw InputError("{} is not a scene: give a .toml file or example:NAME. A CT goes into a "
                          "scene as phantom.ct",
                          name);
     }
-    return read_scene(name, settings);
+    return with_time_limit(read_scene(name, settings));
 }
 
 StructureSettings structures_in(const fs::path& file) {
@@ -109,7 +124,7 @@ Scene scene_for_ct(const fs::path& path, const std::string& series, const Volume
                      std::ceil(std::min(100.0, extent.z * 2 / 3))};
     beam.tube = Tube{120, 6};
     beam.air_kerma_mgy = 1;
-    return scene;
+    return with_time_limit(scene);
 }
 
 } // namespace kerma

@@ -1,6 +1,7 @@
 #include "tests/physics/comparison.h"
 
 #include "tests/support/files.h"
+#include "tests/support/record.h"
 
 #include <fmt/format.h>
 
@@ -44,6 +45,7 @@ bool Comparison::is_precise() const {
 void expect_agreement(const std::vector<Comparison>& rows, bool in_full) {
     ASSERT_FALSE(rows.empty());
     for (const Comparison& row : rows) {
+        record_comparison(row.name, row.ours, row.reference);
         EXPECT_TRUE(row.passes()) << summary(row);
         EXPECT_TRUE(!in_full || row.is_precise()) << "too few histories for " << summary(row);
     }
