@@ -26,6 +26,8 @@ kerma_compute_library(geometry PUBLIC kerma_model)
 kerma_compute_library(photon PUBLIC kerma_geometry PRIVATE ${XRAYLIB})
 kerma_compute_library(analysis PUBLIC kerma_model)
 kerma_compute_library(mesh PUBLIC kerma_analysis)
+# One rounding decides which edge collapses, so a GPU must round as the CPU does.
+target_compile_options(kerma_mesh PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
 
 include(io/itk.cmake)
 kerma_compute_library(io PUBLIC kerma_analysis

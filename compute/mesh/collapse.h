@@ -217,29 +217,6 @@ struct Surface {
         });
         return sound && squared(position - middle) <= reach;
     }
-
-    /// The ends' error, grown by the root mean square of the move. Quick, and at most error_after.
-    KERMA_HD double least_error_after(const Hinge& edge, const Placement& placed) const {
-        return grown(edge, placed.area > 0 ? placed.cost / placed.area : 0);
-    }
-
-    /// The same with how far the ends lie from the new triangles, and the new vertex from the old.
-    KERMA_HD double error_after(const Hinge& edge, const Placement& placed) const {
-        const DVec3& joined = placed.position;
-        DVec3 gaps{squared(at(edge.a) - joined), squared(at(edge.b) - joined),
-                   squared_distance_to_segment(at(edge.a) - joined, at(edge.b) - at(edge.a))};
-        for_each_survivor(edge, [&](const DVec3& end, const DVec3& next, const DVec3& previous) {
-            gaps = glm::min(gaps, DVec3{squared_distance(at(edge.a), {joined, next, previous}),
-                                        squared_distance(at(edge.b), {joined, next, previous}),
-                                        squared_distance(joined, {end, next, previous})});
-        });
-        return glm::max(grown(edge, largest(gaps)), least_error_after(edge, placed));
-    }
-
-    KERMA_HD double grown(const Hinge& edge, double squared_step) const {
-        return greater(vertices[edge.a].error, vertices[edge.b].error) +
-               std::sqrt(glm::max(squared_step, 0.0));
-    }
 };
 
 } // namespace kerma::mesh

@@ -82,8 +82,8 @@ private:
         launch(device_, mesh_.vertex_count, body);
     }
 
-    /// The cost under which edges may bid. Far from the target most may, since what is lost there
-    /// is small beside the final error. Near it, the cheapest quarter.
+    /// The cost under which edges may bid. Far from the target half may, since what is lost there
+    /// is small beside the final error. Near it, the cheapest 8 %.
     float dearest_candidate(std::size_t target) {
         launch(device_, samples_.size(),
                SampleCosts{costs_.data(), mesh_.corner_count,
@@ -96,7 +96,7 @@ private:
         const double kept = static_cast<double>(target) / static_cast<double>(mesh_.triangle_count);
         const double open =
             static_cast<double>(costs.size()) / static_cast<double>(samples_.size());
-        const double share = std::min(std::max(0.6 - 0.7 * kept, 0.25), 2 * (1 - kept) / open);
+        const double share = std::min(std::max(0.5 - 0.7 * kept, 0.08), 2 * (1 - kept) / open);
         const auto nth =
             costs.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(costs.size()));
         std::ranges::nth_element(costs, nth);

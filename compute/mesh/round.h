@@ -2,7 +2,7 @@
 // vertex, and none depends on the order of threads.
 #pragma once
 
-#include "compute/mesh/collapse.h"
+#include "compute/mesh/drift.h"
 
 #include <bit>
 
@@ -28,7 +28,7 @@ struct Round {
 
     KERMA_HD bool allows(const Hinge& edge, const Placement& placed) const {
         return surface.keeps_topology(edge) && surface.keeps_shape(edge, placed.position) &&
-               (!limits_error() || surface.error_after(edge, placed) <= error_limit);
+               (!limits_error() || Drift{surface, edge, placed}.stays_within(error_limit));
     }
 };
 
@@ -54,7 +54,7 @@ struct PriceEdges : Round {
             return barred;
         }
         const Placement placed = surface.place(edge);
-        if ((limits_error() && surface.least_error_after(edge, placed) > error_limit) ||
+        if ((limits_error() && !Drift{surface, edge, placed}.may_stay_within(error_limit)) ||
             (thorough && !allows(edge, placed))) {
             return barred;
         }
@@ -78,20 +78,24 @@ struct Bid : Round {
     float dearest;
     std::uint32_t salt;
 
+    /// Costs within half an octave rank at random, and so do all that are far below the dearest.
+    /// Otherwise a tie, or a long slope, would have one winner at its end, and none if that edge is
+    /// not allowed.
+    KERMA_HD std::uint64_t rank(std::uint32_t v, const Corner& corner) const {
+        const float ranked = greater(cost(corner), dearest / 32);
+        const std::uint32_t noise =
+            ((v + salt) * 0x9E3779B1 ^ (corner.next + salt) * 0x9E3779B1) * 0x85EBCA6B;
+        return (std::bit_cast<std::uint32_t>(ranked) & 0x7FC00000) | noise >> 10;
+    }
+
     KERMA_HD void operator()(std::uint32_t v) const {
         std::uint64_t best = no_bid;
         std::uint32_t choice = 0;
         if (bids[v] != no_bid && touched[v] == 0) {
             for (const Corner& corner : surface.fans[v]) {
-                // Costs within a factor of two rank at random. Otherwise a smooth slope, or a tie,
-                // would have one winner at its end.
                 const std::uint32_t w = corner.next;
-                const std::uint32_t noise =
-                    ((v + salt) * 0x9E3779B1 ^ (w + salt) * 0x9E3779B1) * 0x85EBCA6B;
-                const std::uint64_t rank =
-                    (std::bit_cast<std::uint32_t>(cost(corner)) & 0x7F800000) | noise >> 9;
                 const bool open = (cost(corner) <= dearest) & (touched[w] == 0);
-                const std::uint64_t bid = open ? rank << 32 | glm::min(v, w) : no_bid;
+                const std::uint64_t bid = open ? rank(v, corner) << 32 | glm::min(v, w) : no_bid;
                 choice = bid < best ? w : choice;
                 best = glm::min(bid, best);
             }
@@ -214,7 +218,7 @@ struct Rewrite : Round {
         const bool nearer_first =
             squared(placed.position - first.position) <= squared(placed.position - second.position);
         return {placed.position,
-                limits_error() ? static_cast<float>(surface.error_after(edge, placed)) : 0,
+                limits_error() ? static_cast<float>(Drift{surface, edge, placed}.error_after()) : 0,
                 nearer_first ? first.colour : second.colour,
                 first.role > second.role ? first.role : second.role};
     }

@@ -90,7 +90,7 @@ void check(const SimplifyTarget& target) {
                          *target.ratio);
     }
     if (target.triangles == 0) {
-        throw InputError("the number of triangles is 0; ask for 1 or more");
+        throw InputError("the number of triangles must be 1 or more");
     }
     if (target.max_error && !(*target.max_error > 0 && std::isfinite(*target.max_error))) {
         throw InputError("the error limit is {:g}; it must be a length above 0", *target.max_error);

@@ -22,7 +22,7 @@ struct Simplified {
 };
 
 /// Welds a mesh, and collapses its edges. Topology, enclosed volume, boundaries and the borders of
-/// parts are kept. On one back end the result is the same for any number of threads. Throws
+/// parts are kept. The result is the same on a GPU and on any number of threads. Throws
 /// InputError for a target out of range, and Cancelled.
 Simplified simplify(const DeviceMesh& mesh, const SimplifyTarget& target,
                     const Progress& progress = {});

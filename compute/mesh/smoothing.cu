@@ -1,6 +1,7 @@
 #include "compute/mesh/smoothing.h"
 
 #include "compute/core/launch.h"
+#include "compute/core/stages.h"
 
 #include <array>
 #include <cmath>
@@ -93,33 +94,38 @@ struct Filter {
     }
 };
 
-/// Twice a Gaussian, less the Gaussian applied twice (Tukey's twicing). Its second moment is 0, so
-/// it does not shrink what is curved.
-std::vector<float> twiced_gaussian(double sigma) {
-    const int reach = static_cast<int>(std::ceil(3 * sigma));
-    std::vector<double> gaussian;
+std::vector<float> gaussian(double sigma) {
+    const int reach = static_cast<int>(std::ceil(3.5 * sigma));
+    std::vector<float> weights;
     for (int step = -reach; step <= reach; ++step) {
-        gaussian.push_back(std::exp(-step * step / (2 * sigma * sigma)));
+        weights.push_back(static_cast<float>(std::exp(-step * step / (2 * sigma * sigma))));
     }
-    const double sum = std::accumulate(gaussian.begin(), gaussian.end(), 0.0);
-    std::vector<double> weights(2 * gaussian.size() - 1);
-    for (std::size_t i = 0; i < gaussian.size(); ++i) {
-        weights[i + reach] += 2 * gaussian[i] / sum;
-        for (std::size_t j = 0; j < gaussian.size(); ++j) {
-            weights[i + j] -= gaussian[i] * gaussian[j] / (sum * sum);
-        }
+    const float sum = std::accumulate(weights.begin(), weights.end(), 0.0F);
+    for (float& weight : weights) {
+        weight /= sum;
     }
-    return {weights.begin(), weights.end()};
+    return weights;
 }
 
 template <int axis>
 void filter(const Grid& grid, double sigma_mm, const Buffer<float>& from, Buffer<float>& to) {
     const Buffer<float> weights(from.device(),
-                                twiced_gaussian(std::max(sigma_mm / grid.spacing_mm[axis], 0.1)));
+                                gaussian(std::max(sigma_mm / grid.spacing_mm[axis], 0.1)));
     const Rows rows{grid.size};
     launch(from.device(), rows.runs(),
            Filter<axis>{rows, weights.data(), static_cast<int>(weights.size() / 2), from.data(),
                         to.data()});
+}
+
+/// `scratch` may be `from`.
+void blur(const Grid& grid, double sigma_mm, const Buffer<float>& from, Buffer<float>& scratch,
+          Buffer<float>& to, const Progress& progress) {
+    progress.report(0);
+    filter<0>(grid, sigma_mm, from, to);
+    progress.report(1.0 / 3);
+    filter<1>(grid, sigma_mm, to, scratch);
+    progress.report(2.0 / 3);
+    filter<2>(grid, sigma_mm, scratch, to);
 }
 
 } // namespace
@@ -127,16 +133,20 @@ void filter(const Grid& grid, double sigma_mm, const Buffer<float>& from, Buffer
 Buffer<float> smoothed_inside(const Grid& grid, const Buffer<float>& values, float level,
                               double sigma_mm, const Progress& progress) {
     const Rows rows{grid.size};
-    Buffer<float> first(values.device(), values.size());
-    Buffer<float> second(values.device(), values.size());
-    launch(values.device(), rows.runs(), WriteInside{rows, values.data(), level, first.data()});
-    progress.report(0.25);
-    filter<0>(grid, sigma_mm, first, second);
-    progress.report(0.5);
-    filter<1>(grid, sigma_mm, second, first);
-    progress.report(0.75);
-    filter<2>(grid, sigma_mm, first, second);
-    return second;
+    const Device device = values.device();
+    Buffer<float> scratch(device, values.size());
+    Buffer<float> narrow(device, values.size());
+    Buffer<float> wide(device, values.size());
+    launch(device, rows.runs(), WriteInside{rows, values.data(), level, scratch.data()});
+    blur(grid, sigma_mm, scratch, scratch, narrow, part_of(progress, 0.1, 0.5));
+    blur(grid, std::sqrt(3.0) * sigma_mm, narrow, scratch, wide, part_of(progress, 0.5, 1));
+    // A Gaussian moves a surface by σ² times its mean curvature. Twice one of width σ, less one of
+    // width 2σ, has no second moment in a plane through its centre, and so does not.
+    float* const result = narrow.data();
+    const float* const less = wide.data();
+    launch(device, values.size(),
+           [=] KERMA_HD(std::uint64_t i) { result[i] += result[i] - less[i]; });
+    return narrow;
 }
 
 } // namespace kerma::mesh

@@ -21,7 +21,7 @@ public:
 
     Mesh read() && {
         while (words_.next_line()) {
-            const std::string_view key = words_.word();
+            const std::string key = to_lower(words_.word());
             if (key == "v") {
                 read_vertex();
             } else if (key == "f") {
@@ -76,10 +76,10 @@ private:
         naming(file, [&] {
             std::string material;
             for (Words words(text, quiet); words.next_line();) {
-                const std::string_view key = words.word();
+                const std::string key = to_lower(words.word());
                 if (key == "newmtl") {
                     material = words.rest_of_line();
-                } else if (same_word(key, "Kd")) {
+                } else if (key == "kd") {
                     colours_[material] = to_colour(triple(words, "a colour"), 1);
                 }
             }
