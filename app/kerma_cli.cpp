@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/mesh_commands.h"
 #include "app/device_options.h"
 #include "compute/core/progress.h"
 #include "compute/core/version.h"
@@ -15,6 +16,7 @@ public:
         parser.require_subcommand(0, 1);
         declare_run();
         declare_files();
+        declare_meshes();
         declare_lists();
     }
 
@@ -68,7 +70,7 @@ private:
 
     void declare_files() {
         const char* const series_help = "The UID of one series in a DICOM folder";
-        CLI::App& info = add("info", "Describe a volume or a structure set",
+        CLI::App& info = add("info", "Describe a volume, a structure set or a mesh",
                              [this] { return cli::info(files_); });
         info.add_option("FILE", files_.input, "A file, or a DICOM folder")->required();
         info.add_option("--probe", files_.probes, "Also give the value at a point, in mm")
@@ -76,11 +78,13 @@ private:
             ->allow_extra_args(false);
         info.add_option("--series", files_.series, series_help);
 
-        CLI::App& convert = add("convert", "Write a volume in another format",
+        CLI::App& convert = add("convert", "Write a volume or a mesh in another format",
                                 [this] { return cli::convert(files_); });
         convert.add_option("IN", files_.input, "A file, or a DICOM folder")->required();
         convert
-            .add_option("OUT", files_.output, ".nrrd, .nii, .nii.gz, .mha, .mhd or .dcm (RTDOSE)")
+            .add_option("OUT", files_.output,
+                        ".nrrd, .nii, .nii.gz, .mha, .mhd or .dcm (RTDOSE); for a mesh .stl, .obj, "
+                        ".ply, .off, .gltf or .glb")
             ->required();
         convert.add_option("--series", files_.series, series_help);
 
@@ -94,6 +98,49 @@ private:
         dvh.add_option("--names", files_.names, "A CSV table of each label's name");
         dvh.add_option("-o,--output", files_.output, "Save the histograms")->type_name("OUT.csv");
         device_.declare(dvh);
+    }
+
+    void declare_meshes() {
+        const char* const formats = ".stl, .obj, .ply, .off, .gltf or .glb";
+        CLI::App& surface = add("surface", "Make a closed surface from a volume or a structure",
+                                [this] { return cli::surface(files_, surface_, device_.apply()); });
+        surface.add_option("FILE", files_.input, "A volume, a DICOM folder or an RTSTRUCT")
+            ->required();
+        surface.add_option("-o,--output", files_.output, formats)->type_name("MESH")->required();
+        CLI::App& what = *surface.add_option_group("What to enclose")->require_option(1);
+        what.add_option("--level", surface_.level, "The voxels with this value or more")
+            ->type_name("VALUE");
+        what.add_option("--structure", surface_.structure, "An organ or a label")
+            ->type_name("NAME");
+        surface.add_option("--smooth-mm", surface_.smooth_mm, "Smooth away detail below this size");
+        surface.add_option("--crop-mm", surface_.crop_mm, "Cut to a box between two corners (LPS)")
+            ->option_text("X,Y,Z,X,Y,Z")
+            ->delimiter(',')
+            ->expected(6);
+        surface.add_flag("--fill-cavities", surface_.fill_cavities,
+                         "Fill what is closed off inside");
+        surface.add_flag("--largest-piece", surface_.largest_piece, "Drop all other pieces");
+        surface.add_option("--names", files_.names, "A CSV table of each label's name");
+        surface.add_option("--series", files_.series, "The UID of one series in a DICOM folder");
+        device_.declare(surface);
+
+        CLI::App& simplify = add("simplify", "Give a mesh fewer triangles", [this] {
+            return cli::simplify(files_, target_, device_.apply());
+        });
+        simplify.add_option("IN", files_.input, formats)->required();
+        simplify.add_option("-o,--output", files_.output, formats)->type_name("OUT")->required();
+        CLI::App& until = *simplify.add_option_group("Where to stop")->require_option(1);
+        until.add_option("--ratio", target_.ratio, "The share of the triangles to keep")
+            ->type_name("R");
+        const auto set_triangles = [this](double count) { // so that 1e5 will do
+            target_.triangles = count >= 1 ? static_cast<std::size_t>(std::min(count, 1e15)) : 0;
+        };
+        until.add_option_function<double>("--triangles", set_triangles, "At most so many")
+            ->type_name("N");
+        until
+            .add_option("--max-error-mm", target_.max_error, "The greatest distance from the input")
+            ->type_name("E");
+        device_.declare(simplify);
     }
 
     void declare_lists() {
@@ -112,6 +159,8 @@ private:
     DeviceOptions device_;
     cli::RunArguments run_;
     cli::FileArguments files_;
+    cli::SurfaceArguments surface_;
+    SimplifyTarget target_;
     std::string histories_, seed_, example_;
 };
 

@@ -1,10 +1,12 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/mesh_commands.h"
 #include "app/cli/terminal.h"
 #include "compute/analysis/rasterise.h"
 #include "compute/core/text.h"
 #include "compute/io/analysis_csv.h"
 #include "compute/io/files.h"
+#include "compute/io/mesh_file.h"
 #include "compute/io/structure_file.h"
 #include "compute/io/volume_file.h"
 #include "compute/study/open_scene.h"
@@ -87,6 +89,9 @@ Json or_null(const std::optional<double>& value) {
 } // namespace
 
 Report info(const FileArguments& arguments) {
+    if (is_mesh_file(arguments.input)) {
+        return mesh_info(arguments);
+    }
     Report report;
     if (is_rtstruct(arguments.input)) {
         describe_structures(read_structures(arguments.input, {}, report.warnings), report);
@@ -98,6 +103,9 @@ Report info(const FileArguments& arguments) {
 }
 
 Report convert(const FileArguments& arguments) {
+    if (is_mesh_file(arguments.input) || is_mesh_file(arguments.output)) {
+        return convert_mesh(arguments);
+    }
     Report report;
     const Volume volume = read_volume(arguments.input, report.warnings, arguments.series);
     write_volume(volume, arguments.output);
