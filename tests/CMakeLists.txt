@@ -5,9 +5,13 @@ kerma_sources(sources problems)
 add_library(kerma_test_problems STATIC ${sources})
 target_link_libraries(kerma_test_problems PUBLIC kerma_photon)
 
-kerma_sources(sources bench)
-add_executable(kerma-bench ${sources})
+add_executable(kerma-bench bench/photon_bench.cpp)
 target_link_libraries(kerma-bench PRIVATE kerma_test_problems)
+
+find_package(meshoptimizer REQUIRED)
+find_package(VTK 9.7 REQUIRED COMPONENTS FiltersCore)
+add_executable(kerma-mesh-bench bench/mesh_bench.cpp mesh/shapes.cpp mesh/vtk_mesh.cpp)
+target_link_libraries(kerma-mesh-bench PRIVATE kerma_mesh meshoptimizer::meshoptimizer VTK::FiltersCore)
 
 # Optimising the tests buys nothing and doubles their build time. Kernels (.cu) stay optimised.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0> $<$<COMPILE_LANGUAGE:CXX>:-U_FORTIFY_SOURCE>)
@@ -31,6 +35,7 @@ function(kerma_test name)
 endfunction()
 find_package(nlohmann_json REQUIRED)
 kerma_test(io_tests FOLDERS io analysis LINK kerma_io kerma_analysis nlohmann_json::nlohmann_json)
+kerma_test(mesh_tests FOLDERS mesh LINK kerma_mesh kerma_io VTK::FiltersCore nlohmann_json::nlohmann_json)
 kerma_test(engine_tests FOLDERS core model geometry photon physics LINK kerma_test_problems)
 kerma_test(study_tests FOLDERS study app LINK kerma_study nlohmann_json::nlohmann_json)
 target_compile_definitions(study_tests PRIVATE KERMA_CLI="$<TARGET_FILE:kerma-cli>")

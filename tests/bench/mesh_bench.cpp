@@ -1,0 +1,171 @@
+// kerma-mesh-bench [peers] [surface] [large] [cpu]: simplification and contouring beside their
+// peers, and how time and memory grow with the mesh.
+#include "compute/core/cuda_check.h"
+#include "compute/core/stopwatch.h"
+#include "compute/mesh/census.h"
+#include "compute/mesh/distance.h"
+#include "compute/mesh/simplify.h"
+#include "compute/mesh/surface.h"
+#include "tests/mesh/shapes.h"
+#include "tests/mesh/vtk_mesh.h"
+
+#include <malloc.h>
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace kerma::test {
+namespace {
+
+constexpr double ratio = 0.1;
+
+/// From a mesh on the host to a mesh on the host.
+PeerResult kerma_simplified(Device device, const Mesh& mesh) {
+    const Stopwatch watch;
+    return {to_host(simplify(to_device(device, mesh), {.ratio = ratio}).mesh), watch.seconds()};
+}
+
+PeerResult meshoptimizer_simplified(const Mesh& mesh) {
+    const std::vector<Vec3> positions(mesh.vertices.begin(), mesh.vertices.end());
+    const std::size_t count = mesh.triangles.size();
+    PeerResult result{mesh};
+    const Stopwatch watch;
+    const std::size_t indices =
+        meshopt_simplify(&result.mesh.triangles[0].x, &mesh.triangles[0].x, 3 * count,
+                         &positions[0].x, positions.size(), sizeof(Vec3),
+                         3 * static_cast<std::size_t>(ratio * static_cast<double>(count)),
+                         std::numeric_limits<float>::max());
+    result.seconds = watch.seconds();
+    result.mesh.triangles.resize(indices / 3);
+    return result;
+}
+
+template <class Work>
+PeerResult best_of(int runs, const Work& work) {
+    PeerResult best = work();
+    for (int run = 1; run < runs; ++run) {
+        best.seconds = std::min(best.seconds, work().seconds);
+    }
+    return best;
+}
+
+void compare_with_peers(const std::vector<Device>& devices) {
+    const DeviceMesh original = iso_surface(devices.back(), gyroid(256), 0);
+    const Mesh mesh = to_host(original);
+    const MeshCensus before = take_census(original);
+    const double millionth = glm::length(before.bounds.size()) * 1e-6;
+    const PeerResult meshoptimizer = best_of(3, [&] { return meshoptimizer_simplified(mesh); });
+    const PeerResult vtk = best_of(2, [&] { return vtk_decimated(mesh, ratio); });
+    fmt::print("The gyroid, {} triangles, to 10 %; errors in millionths of its diagonal\n"
+               "  {:28} {:>8} {:>10} {:>7} {:>6} {:>6} {:>9}  new non-manifold, boundary, Euler\n",
+               before.triangles, "", "s", "× meshopt", "× VTK", "mean", "max", "volume %");
+    const auto print = [&](const std::string& name, const PeerResult& result) {
+        const DeviceMesh simplified = to_device(original.device(), result.mesh);
+        const MeshDistance error = measure_distance(simplified, original);
+        const MeshCensus after = take_census(simplified);
+        fmt::print("  {:28} {:8.4f} {:10.2f} {:7.1f} {:6.1f} {:6.0f} {:+9.4f}  {}, {}, {:+}\n",
+                   name, result.seconds, meshoptimizer.seconds / result.seconds,
+                   vtk.seconds / result.seconds, error.mean / millionth,
+                   error.hausdorff / millionth, 100 * (after.volume / before.volume - 1),
+                   after.non_manifold_edges, after.boundary_edges, after.euler - before.euler);
+    };
+    print("meshoptimizer", meshoptimizer);
+    print("vtkQuadricDecimation", vtk);
+    for (const Device device : devices) {
+        if (device.is_cuda()) {
+            print("Kerma, the GPU's first run", kerma_simplified(device, mesh));
+        }
+        print(describe(device), best_of(3, [&] { return kerma_simplified(device, mesh); }));
+    }
+}
+
+void make_surfaces(const std::vector<Device>& devices) {
+    const Volume volume = gyroid(430); // as many voxels as 300 slices of 512²
+    const PeerResult vtk = best_of(2, [&] { return vtk_contoured(volume); });
+    fmt::print("The surface of a gyroid in 430³ voxels, from the host to the host\n"
+               "  {:28} {:8.3f} s\n",
+               "vtkFlyingEdges3D", vtk.seconds);
+    for (const Device device : devices) {
+        const auto seconds = [&](const SurfaceOptions& options) {
+            return best_of(2,
+                           [&] {
+                               const Stopwatch watch;
+                               return PeerResult{to_host(iso_surface(device, volume, 0, options)),
+                                                 watch.seconds()};
+                           })
+                .seconds;
+        };
+        fmt::print("  {:28} {:8.3f} s; smoothed by a voxel, filled and in one piece {:.3f} s\n",
+                   describe(device), seconds({}),
+                   seconds({volume.grid.spacing_mm.x, {}, true, true}));
+    }
+}
+
+/// The most memory in use since the last call: the process's, or that of a GPU's pool.
+double peak_bytes(Device device) {
+    if (device.is_cuda()) {
+        cudaMemPool_t pool = nullptr;
+        std::uint64_t peak = 0;
+        std::uint64_t zero = 0;
+        check(cudaDeviceGetDefaultMemPool(&pool, device.ordinal));
+        check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &peak));
+        check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &zero));
+        return static_cast<double>(peak);
+    }
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word && word != "VmHWM:";) {
+    }
+    double kib = 0;
+    status >> kib;
+    malloc_trim(0);
+    std::ofstream("/proc/self/clear_refs") << 5;
+    return 1024 * kib;
+}
+
+void grow(const std::vector<Device>& devices) {
+    fmt::print("Gyroids to 10 %. Memory is the whole process's, or all on the GPU\n");
+    for (const int points : {256, 440, 745}) {
+        const Mesh mesh = to_host(iso_surface(devices.back(), gyroid(points), 0));
+        const auto triangles = static_cast<double>(mesh.triangles.size());
+        for (const Device device : devices) {
+            peak_bytes(device);
+            const PeerResult result = best_of(2, [&] { return kerma_simplified(device, mesh); });
+            fmt::print("  {:8} to {:7} triangles, {:22} {:7.3f} s, {:6.1f} ns and {:3.0f} bytes a "
+                       "triangle\n",
+                       mesh.triangles.size(), result.mesh.triangles.size(), describe(device),
+                       result.seconds, 1e9 * result.seconds / triangles,
+                       peak_bytes(device) / triangles);
+        }
+    }
+}
+
+} // namespace
+} // namespace kerma::test
+
+int main(int argc, char** argv) try {
+    using namespace kerma;
+    const std::vector<std::string_view> words(argv + 1, argv + argc);
+    const auto given = [&words](std::string_view word) { return std::ranges::count(words, word); };
+    const auto chosen = given("peers") + given("surface") + given("large");
+    if (chosen + given("cpu") != std::ssize(words)) {
+        throw InputError("usage: kerma-mesh-bench [peers] [surface] [large] [cpu]");
+    }
+    std::vector<Device> devices{Device{}};
+    if (const std::optional<Device> gpu = survey_gpus().first_usable(); gpu && given("cpu") == 0) {
+        devices.push_back(*gpu);
+    }
+    if (chosen == 0 || given("peers") > 0) {
+        test::compare_with_peers(devices);
+    }
+    if (chosen == 0 || given("surface") > 0) {
+        test::make_surfaces(devices);
+    }
+    if (chosen == 0 || given("large") > 0) {
+        test::grow(devices);
+    }
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "kerma-mesh-bench: %s\n", error.what());
+    return 1;
+}
