@@ -24,7 +24,9 @@ struct Round {
     KERMA_HD float& cost(const Corner& corner) const {
         return costs[&corner - surface.fans.corners];
     }
-    KERMA_HD bool limits_error() const { return error_limit < barred; }
+    KERMA_HD bool limits_error() const {
+        return error_limit < std::numeric_limits<double>::infinity();
+    }
 
     KERMA_HD bool allows(const Hinge& edge, const Placement& placed) const {
         return surface.keeps_topology(edge) && surface.keeps_shape(edge, placed.position) &&

@@ -84,7 +84,7 @@ void check(const SimplifyTarget& target) {
     if (!target.triangles && !target.ratio && !target.max_error) {
         throw InputError("give a ratio, a number of triangles or an error to simplify to");
     }
-    if (target.ratio && !(*target.ratio > 0 && *target.ratio <= 1)) {
+    if (target.ratio && (std::isnan(*target.ratio) || *target.ratio <= 0 || *target.ratio > 1)) {
         throw InputError("the ratio is {:g}; it is the share of the triangles to keep, above 0 and "
                          "at most 1, such as 0.1",
                          *target.ratio);
@@ -92,7 +92,7 @@ void check(const SimplifyTarget& target) {
     if (target.triangles == 0) {
         throw InputError("the number of triangles must be 1 or more");
     }
-    if (target.max_error && !(*target.max_error > 0 && std::isfinite(*target.max_error))) {
+    if (target.max_error && (!std::isfinite(*target.max_error) || *target.max_error <= 0)) {
         throw InputError("the error limit is {:g}; it must be a length above 0", *target.max_error);
     }
 }

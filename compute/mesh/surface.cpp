@@ -15,7 +15,7 @@ constexpr double most_smoothing_voxels = 100;
 
 void check(const SurfaceOptions& options, double finest_mm) {
     const double most = std::min(most_smoothing_mm, most_smoothing_voxels * finest_mm);
-    if (!(options.smooth_mm >= 0 && options.smooth_mm <= most)) {
+    if (std::isnan(options.smooth_mm) || options.smooth_mm < 0 || options.smooth_mm > most) {
         throw InputError("the smoothing is {:g} mm; it must be from 0 to {:g} mm",
                          options.smooth_mm, most);
     }

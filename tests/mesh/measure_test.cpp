@@ -26,7 +26,7 @@ double greatest_difference(const std::vector<Number>& own, const std::vector<dou
 TEST_P(Measure, DistancesAreThoseOfVtk) {
     const DeviceMesh fine = iso_surface(device(), gyroid(24), 0);
     const DeviceMesh coarse = simplify(fine, {.ratio = 0.3}).mesh;
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): repeatable
     std::uniform_real_distribution<double> within(-1.5, 1.5);
     std::vector<DVec3> points(5000);
     for (DVec3& point : points) {

@@ -132,7 +132,7 @@ TEST_P(Simplify, AMissedTargetIsExplained) {
 
 TEST_P(Simplify, NoiseStaysManifoldAndClosedHoweverFarItIsTaken) {
     Volume noise{Grid{IVec3{14}}};
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): repeatable
     noise.values.resize(noise.grid.voxel_count());
     std::ranges::generate(noise.values, [&] { return static_cast<float>(random() % 1000); });
     const Mesh mesh = to_host(iso_surface(device(), noise, 500));

@@ -30,7 +30,7 @@ MeshCensus sound_census(const DeviceMesh& mesh) {
 
 Volume noise(const IVec3& size, unsigned levels) {
     Volume volume{Grid{size}};
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): repeatable
     volume.values.resize(volume.grid.voxel_count());
     std::ranges::generate(volume.values, [&] { return static_cast<float>(random() % levels); });
     return volume;

@@ -55,6 +55,11 @@ struct Element {
     }
 };
 
+/// -1 for what no integer holds.
+std::int64_t to_whole(double value) {
+    return std::abs(value) < 1e18 ? static_cast<std::int64_t>(value) : -1;
+}
+
 class PlyReader {
 public:
     explicit PlyReader(const Source& source)
@@ -145,17 +150,17 @@ private:
     bool read_item(const Element& element) {
         corners_.clear();
         for (const Property& property : element.properties) {
-            double left = 1;
-            if (property.count_type != nullptr && !read_value(*property.count_type, left)) {
+            double count = 1;
+            if (property.count_type != nullptr && !read_value(*property.count_type, count)) {
                 return false;
             }
-            for (double& value = values_[property.slot]; left >= 1; --left) {
+            double& value = values_[property.slot];
+            for (std::int64_t left = to_whole(count); left > 0; --left) {
                 if (!read_value(*property.type, value)) {
                     return false;
                 }
                 if (property.lists_corners) {
-                    corners_.push_back(std::abs(value) < 1e18 ? static_cast<std::int64_t>(value)
-                                                              : -1);
+                    corners_.push_back(to_whole(value));
                 }
             }
         }
