@@ -13,6 +13,9 @@ find_package(VTK 9.7 REQUIRED COMPONENTS FiltersCore)
 add_executable(kerma-mesh-bench bench/mesh_bench.cpp mesh/shapes.cpp mesh/vtk_mesh.cpp)
 target_link_libraries(kerma-mesh-bench PRIVATE kerma_mesh meshoptimizer::meshoptimizer VTK::FiltersCore)
 
+add_executable(kerma-neutron-bench bench/neutron_bench.cpp)
+target_link_libraries(kerma-neutron-bench PRIVATE kerma_study)
+
 # Optimising the tests buys nothing and doubles their build time. Kernels (.cu) stay optimised.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0> $<$<COMPILE_LANGUAGE:CXX>:-U_FORTIFY_SOURCE>)
 
@@ -37,6 +40,7 @@ find_package(nlohmann_json REQUIRED)
 kerma_test(io_tests FOLDERS io analysis LINK kerma_io kerma_analysis nlohmann_json::nlohmann_json)
 kerma_test(mesh_tests FOLDERS mesh LINK kerma_mesh kerma_io VTK::FiltersCore nlohmann_json::nlohmann_json)
 kerma_test(engine_tests FOLDERS core model geometry photon physics LINK kerma_test_problems)
+kerma_test(neutron_tests FOLDERS neutron LINK kerma_study) # it calls nothing that needs ITK
 kerma_test(study_tests FOLDERS study app LINK kerma_study nlohmann_json::nlohmann_json)
 target_compile_definitions(study_tests PRIVATE KERMA_CLI="$<TARGET_FILE:kerma-cli>")
 add_dependencies(study_tests kerma-cli)

@@ -20,16 +20,16 @@ void check_unit(std::string heading) {
     }
 }
 
-void check_row(const TableRow& row) {
+void check_row(const TableRow& row, const EnergyRange& range) {
     if (row.value.number < 0) {
         throw InputError("line {}: the weight is {}; weights cannot be negative", row.line,
                          row.value.text);
     }
     if (row.value.number > 0 &&
-        (row.key.number < min_photon_kev || row.key.number > max_photon_kev)) {
-        throw InputError("line {}: the energy is {} keV; photons must have from {} to {} keV. "
+        (row.key.number < range.low_kev || row.key.number > range.high_kev)) {
+        throw InputError("line {}: the energy is {} keV; {} must have from {} to {} keV. "
                          "Check the unit, or remove the row",
-                         row.line, row.key.text, min_photon_kev, max_photon_kev);
+                         row.line, row.key.text, range.particles, range.low_kev, range.high_kev);
     }
 }
 
@@ -62,10 +62,12 @@ double bin_width(const std::vector<TableRow>& rows) {
     return std::ranges::adjacent_find(rows, uneven) == rows.end() ? step : 0;
 }
 
-Spectrum spectrum_of(UserTable table) {
+Spectrum spectrum_of(UserTable table, const EnergyRange& range) {
     check_unit(table.key_heading);
     std::vector<TableRow>& rows = table.rows;
-    std::ranges::for_each(rows, check_row);
+    for (const TableRow& row : rows) {
+        check_row(row, range);
+    }
     const auto energy = [](const TableRow& row) { return row.key.number; };
     check_third_column(rows);
     std::ranges::stable_sort(rows, {}, energy);
@@ -77,8 +79,8 @@ Spectrum spectrum_of(UserTable table) {
     Spectrum spectrum;
     for (const TableRow& row : rows) {
         if (row.value.number > 0) {
-            spectrum.bins.push_back({std::max(energy(row) - half, min_photon_kev),
-                                     std::min(energy(row) + half, max_photon_kev),
+            spectrum.bins.push_back({std::max(energy(row) - half, range.low_kev),
+                                     std::min(energy(row) + half, range.high_kev),
                                      row.value.number});
         }
     }
@@ -92,12 +94,12 @@ Spectrum spectrum_of(UserTable table) {
 
 } // namespace
 
-Spectrum read_spectrum(const std::filesystem::path& file) {
+Spectrum read_spectrum(const std::filesystem::path& file, const EnergyRange& range) {
     UserTable table = read_user_table(
         file, {{"energy", "kev"}},
-        {{"weight", "fluence", "intensity", "probability", "photons", "count", "yield"}},
+        {{"weight", "fluence", "intensity", "probability", range.particles, "count", "yield"}},
         ThirdColumn::allowed);
-    return naming(file, [&table] { return spectrum_of(std::move(table)); });
+    return naming(file, [&] { return spectrum_of(std::move(table), range); });
 }
 
 } // namespace kerma

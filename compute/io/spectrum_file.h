@@ -6,8 +6,15 @@
 
 namespace kerma {
 
+/// The energies that a kind of particle may have.
+struct EnergyRange {
+    double low_kev = min_photon_kev;
+    double high_kev = max_photon_kev;
+    std::string_view particles = "photons";
+};
+
 /// Reads a table of energy in keV and weight. More than five evenly spaced rows are the centres
 /// of bins; other rows are lines. Throws InputError, naming the line.
-Spectrum read_spectrum(const std::filesystem::path& file);
+Spectrum read_spectrum(const std::filesystem::path& file, const EnergyRange& range = {});
 
 } // namespace kerma

@@ -47,7 +47,23 @@ Bounds bounds_of_matter(const Scene& scene) {
     return bounds;
 }
 
-/// What a grid covers where there is no phantom.
+/// Whole voxels merged, the finest axis first, from the phantom's first corner.
+Grid coarsened(const Grid& phantom) {
+    Grid grid = phantom;
+    for (IVec3 factor{1}; grid.voxel_count() > default_most_voxels;) {
+        const double finest = smallest(grid.spacing_mm);
+        for (int axis = 0; axis < 3; ++axis) {
+            factor[axis] += grid.spacing_mm[axis] <= finest * (1 + 1e-6) ? 1 : 0;
+        }
+        grid.size = (phantom.size + factor - 1) / factor;
+        grid.spacing_mm = phantom.spacing_mm * DVec3(factor);
+        grid.origin_mm = phantom.to_patient(DVec3(factor - 1) / 2.0);
+    }
+    return grid;
+}
+
+} // namespace
+
 Bounds bounds_of_interest(const Scene& scene) {
     const World& world = scene.world;
     const bool empty_world =
@@ -65,23 +81,6 @@ Bounds bounds_of_interest(const Scene& scene) {
     }
     return bounds_of_box(DVec3{0}, DMat3{1}, DVec3{256});
 }
-
-/// Whole voxels merged, the finest axis first, from the phantom's first corner.
-Grid coarsened(const Grid& phantom) {
-    Grid grid = phantom;
-    for (IVec3 factor{1}; grid.voxel_count() > default_most_voxels;) {
-        const double finest = smallest(grid.spacing_mm);
-        for (int axis = 0; axis < 3; ++axis) {
-            factor[axis] += grid.spacing_mm[axis] <= finest * (1 + 1e-6) ? 1 : 0;
-        }
-        grid.size = (phantom.size + factor - 1) / factor;
-        grid.spacing_mm = phantom.spacing_mm * DVec3(factor);
-        grid.origin_mm = phantom.to_patient(DVec3(factor - 1) / 2.0);
-    }
-    return grid;
-}
-
-} // namespace
 
 Grid dose_grid(const Scene& scene, const Phantom* phantom) {
     const GridSettings& wanted = scene.grid;

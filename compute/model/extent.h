@@ -6,6 +6,9 @@
 
 namespace kerma {
 
+/// What a grid covers where there is no phantom.
+Bounds bounds_of_interest(const Scene& scene);
+
 /// The most voxels that a dose grid may have, 512³; each takes 40 bytes.
 inline constexpr std::size_t max_grid_voxels = std::size_t{1} << 27;
 

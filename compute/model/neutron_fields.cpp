@@ -118,7 +118,8 @@ Fields fields(BoronUptake& uptake) {
     FieldBuilder add(out, uptake);
     add.value(&BoronUptake::material,
               {"material", "Material", "",
-               "A material, or a tissue of the phantom; by default all its other tissues."});
+               "A material, or a tissue of the phantom; by default all its other tissues."})
+        .names_a(TextRole::material);
     add.value(&BoronUptake::ppm, {"ppm", "B-10", "µg/g", "By mass."}).within({0, 1e5}).required();
     return out;
 }

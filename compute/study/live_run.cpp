@@ -20,6 +20,7 @@ struct Pace {
 constexpr Pace gpu_pace{0.004, 0.003, 0.03};
 constexpr Pace cpu_pace{0.05, 0.015, 0.4};
 constexpr double between_reports_s = 0.25;
+constexpr double patience_s = 1; ///< for a first picture that is no longer wanted
 
 bool same_files(const Scene& a, const Scene& b) {
     return a.phantom == b.phantom && a.structures.file == b.structures.file;
@@ -137,7 +138,11 @@ private:
             return;
         }
         running_ = true;
+        const Stopwatch waited;
         do {
+            if (waited.seconds() > patience_s && is_overtaken()) { // a batch can be very long
+                throw Cancelled{};
+            }
             simulation_->advance_for(pace_.first_picture);
         } while (simulation_->covered_histories() == 0 && !simulation_->status().complete);
         if (simulation_->status().complete) {
@@ -147,6 +152,11 @@ private:
         shown_.loaded = loaded;
         shown_.result_revision = shown_.revision;
         report(simulation_->status().complete, orders.paused);
+    }
+
+    bool is_overtaken() {
+        const std::scoped_lock lock(mutex_);
+        return waiting_ || cancelled_;
     }
 
     void carry_on(const Orders& orders) {

@@ -1,6 +1,7 @@
 #include "compute/study/simulation.h"
 
 #include "compute/study/dose/dose_simulation.h"
+#include "compute/study/neutron/neutron_simulation.h"
 
 namespace kerma {
 
@@ -9,8 +10,9 @@ std::unique_ptr<Simulation> make_simulation(Study study, Device device) {
     case Study::dose:
         return make_dose_simulation(device);
     case Study::pet:
-    case Study::neutron:
         break;
+    case Study::neutron:
+        return make_neutron_simulation(device);
     }
     throw std::logic_error("a study has no simulation");
 }

@@ -106,6 +106,10 @@ TEST_F(Cli, EveryExampleRuns) {
     const json list = cli("examples --json").parsed();
     ASSERT_GE(list["examples"].size(), 2U);
     for (const json& example : list["examples"]) {
+        if (cli("examples " + example["name"].get<std::string>()).out.find("study = \"neutron\"") !=
+            std::string::npos) {
+            continue; // NeutronStudy runs these
+        }
         const json result = cli(fmt::format("run example:{} -o out --histories 1e4 --json",
                                             example["name"].get<std::string>()))
                                 .parsed();

@@ -1,0 +1,189 @@
+#include "compute/io/ace/ace_library.h"
+
+#include "compute/core/text.h"
+#include "compute/io/ace/ace_text.h"
+#include "compute/io/files.h"
+
+#include <algorithm>
+#include <set>
+
+namespace kerma {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_files = 100'000;
+
+/// An entry is: name, mass, file, route, type, line, length, record length, entries, kT.
+AceEntry xsdir_entry(const std::vector<std::string>& words, const fs::path& folder) {
+    const auto number = [&words](std::size_t i) {
+        return i < words.size() ? fortran_number(words[i]).value_or(0) : 0;
+    };
+    std::string file = words[2];
+    std::ranges::replace(file, '\\', '/');
+    return {.name = to_lower(words[0]),
+            .kt_kev = number(9) * 1000,
+            .file = folder / file,
+            .line = static_cast<std::uint64_t>(std::clamp(number(5), 1.0, 1e12)) - 1,
+            .binary = number(4) == 2};
+}
+
+std::vector<AceEntry> read_xsdir(const fs::path& file) {
+    const std::string text = read_text(file);
+    fs::path folder = file.parent_path();
+    std::vector<AceEntry> entries;
+    std::vector<std::string> words;
+    for (std::string_view line : split(text, '\n')) {
+        line = trim(line.starts_with("\xEF\xBB\xBF") ? line.substr(3) : line);
+        if (same_word(line.substr(0, 8), "datapath")) {
+            line = trim(line.substr(8));
+            folder /= trim(line.substr(line.starts_with('=') ? 1 : 0));
+            continue;
+        }
+        const bool goes_on = line.ends_with('+');
+        for_each_word(line.substr(0, line.size() - (goes_on ? 1 : 0)),
+                      [&words](std::string_view word) { words.emplace_back(word); });
+        if (!goes_on) {
+            if (words.size() >= 7 && is_table_name(to_lower(words[0]))) {
+                entries.push_back(xsdir_entry(words, folder));
+            }
+            words.clear();
+        }
+    }
+    return entries;
+}
+
+std::vector<AceEntry> scan_folder(const fs::path& folder, const Progress& progress) {
+    std::set<fs::path> files;
+    std::error_code error;
+    std::size_t seen = 0;
+    for (fs::recursive_directory_iterator entry(
+             folder, fs::directory_options::skip_permission_denied, error);
+         !error && entry != fs::end(entry); entry.increment(error)) {
+        progress.report(0);
+        if (std::error_code broken_link; entry->is_regular_file(broken_link)) {
+            files.insert(entry->path());
+        }
+        if (++seen > most_files) {
+            throw InputError("{} holds more than {} files; name the library's own folder",
+                             folder.string(), most_files);
+        }
+    }
+    std::vector<AceEntry> entries;
+    for (const fs::path& file : files) {
+        progress.report(0);
+        std::ranges::move(list_ace_tables(file), std::back_inserter(entries));
+    }
+    return entries;
+}
+
+std::string_view before_dot(std::string_view name) {
+    return name.substr(0, name.find('.'));
+}
+
+/// The same for "HinZrH", "c_H_in_ZrH" and "h-zrh".
+std::string thermal_key(std::string_view name) {
+    std::string key = to_lower(before_dot(name.starts_with("c_") ? name.substr(2) : name));
+    std::erase_if(key, [](char letter) { return letter == '-' || letter == '_' || letter == '/'; });
+    if (const std::size_t in = key.find("in", 1); in <= 2) {
+        key.erase(in, 2);
+    }
+    static const std::map<std::string, std::string> older{{"lwtr", "hh2o"},
+                                                          {"hwtr", "dd2o"},
+                                                          {"poly", "hch2"},
+                                                          {"hpoly", "hch2"},
+                                                          {"grph", "graphite"}};
+    return older.contains(key) ? older.at(key) : key;
+}
+
+template <class Wanted>
+const AceEntry* nearest(const std::vector<AceEntry>& entries, double kt_kev, Wanted wanted) {
+    const AceEntry* best = nullptr;
+    for (const AceEntry& entry : entries) {
+        constexpr double same_kev = 1e-7; // about 1 K
+        if (wanted(entry) && (best == nullptr || std::abs(entry.kt_kev - kt_kev) + same_kev <
+                                                     std::abs(best->kt_kev - kt_kev))) {
+            best = &entry;
+        }
+    }
+    return best;
+}
+
+template <class Data>
+std::shared_ptr<const Data> read_once(std::shared_ptr<const Data>& kept, const AceEntry& entry,
+                                      Data (*make)(const AceTable&), const Progress& progress) {
+    try {
+        if (!kept) {
+            progress.report(0);
+            const AceTable table = read_ace_table(entry);
+            if (before_dot(table.name) != before_dot(entry.name)) {
+                throw InputError("the xsdir points to {} instead", table.name);
+            }
+            kept = std::make_shared<const Data>(make(table));
+        }
+    } catch (const InputError& error) {
+        throw InputError("{}, table {}: {}", entry.file.string(), entry.name, error.what());
+    }
+    return kept;
+}
+
+} // namespace
+
+AceLibrary::AceLibrary(const fs::path& path, const Progress& progress) : path_(path) {
+    if (std::error_code error; fs::is_directory(path, error)) {
+        entries_ = scan_folder(path, progress);
+    } else {
+        require_file(path);
+        entries_ = list_ace_tables(path);
+        if (entries_.empty()) {
+            entries_ = read_xsdir(path);
+        }
+    }
+    if (entries_.empty()) {
+        throw InputError("{} has no ACE table. Kerma reads ACE text (type 1), not HDF5 or binary "
+                         "files; unpack any that are compressed",
+                         path.string());
+    }
+}
+
+const AceEntry* AceLibrary::find_nuclide(int za, double kt_kev) const {
+    const std::string number = std::to_string(za);
+    return nearest(entries_, kt_kev, [&number](const AceEntry& entry) {
+        return entry.name.ends_with('c') && before_dot(entry.name) == number;
+    });
+}
+
+const AceEntry* AceLibrary::find_thermal(std::string_view name, double kt_kev) const {
+    const std::string key = thermal_key(name);
+    if (const std::string whole = to_lower(name); is_table_name(whole)) {
+        return nearest(entries_, kt_kev, [&whole](const AceEntry& entry) {
+            return entry.name.ends_with('t') && entry.name == whole;
+        });
+    }
+    return nearest(entries_, kt_kev, [&key](const AceEntry& entry) {
+        return entry.name.ends_with('t') &&
+               (thermal_key(entry.name) == key || thermal_key(entry.file.stem().string()) == key);
+    });
+}
+
+std::vector<std::string> AceLibrary::thermal_names() const {
+    std::set<std::string> names;
+    for (const AceEntry& entry : entries_) {
+        if (entry.name.ends_with('t')) {
+            names.emplace(before_dot(entry.name));
+        }
+    }
+    return {names.begin(), names.end()};
+}
+
+std::shared_ptr<const neutron::NuclideData> AceLibrary::nuclide(const AceEntry& entry,
+                                                                const Progress& progress) {
+    return read_once(nuclides_[&entry], entry, make_nuclide, progress);
+}
+
+std::shared_ptr<const neutron::ThermalData> AceLibrary::thermal(const AceEntry& entry,
+                                                                const Progress& progress) {
+    return read_once(thermals_[&entry], entry, make_thermal, progress);
+}
+
+} // namespace kerma

@@ -1,0 +1,117 @@
+// What a neutron run has found so far. Figures are per source neutron, which in an eigenvalue run
+// is a fission neutron, and are summed over their material or bin.
+#pragma once
+
+#include "compute/model/dose_result.h"
+
+#include <memory>
+
+namespace kerma {
+
+namespace neutron {
+class MaterialMap;
+}
+
+inline constexpr double thermal_limit_ev = 0.625;
+
+struct NeutronScores {
+    Figure track_cm;
+    Figure thermal_track_cm;
+    Figure heating_ev;       ///< neutron kerma: photons carry their energy away
+    Figure boron_heating_ev; ///< B-10's part of it
+    Figure absorption;       ///< fission included
+    Figure fission;
+    Figure n_gamma; ///< with multigroup materials, all capture
+    std::vector<Figure> reactions;
+    std::vector<Figure> spectrum_track_cm;
+};
+
+struct NeutronMaterial {
+    std::string name;
+    NeutronScores scores;
+    double mass_g = 0; ///< 0 unless the run has kerma volumes
+};
+
+struct NeutronBin {
+    double from_mm = 0, to_mm = 0;
+    double volume_mm3 = 0;
+    double mass_g = 0; ///< 0 unless the run has kerma volumes
+    NeutronScores scores;
+};
+
+struct NeutronRegion {
+    std::string name;
+    std::vector<double> spectrum_edges_ev;
+    std::vector<NeutronBin> bins;
+};
+
+enum class NeutronQuantity { flux, fission, kerma, boron_dose };
+
+struct NeutronVolume {
+    NeutronQuantity quantity = NeutronQuantity::flux;
+    std::string unit;
+    std::shared_ptr<const DoseResult> voxels; ///< its `dose` is this quantity, in this unit
+};
+
+struct NeutronStructure {
+    std::string name;
+    Deposit kerma, boron;
+};
+
+struct Batch {
+    double k = 0;
+    double entropy = 0; ///< of the source that it started from, in bits
+};
+
+struct NeutronVertex {
+    Vec3 position_mm;
+    float energy; ///< on leaving: keV, or the group from 0
+};
+
+/// A material's cross sections at its own density, for drawing.
+struct MaterialCurves {
+    std::string name;
+    std::vector<double> energies; ///< eV, or groups from 1
+    std::vector<double> total_per_cm, absorption_per_cm, fission_per_cm;
+};
+
+struct NeutronResult {
+    int groups = 0; ///< 0 with continuous energy
+
+    // Of an eigenvalue run.
+    std::optional<Figure> k;
+    std::vector<Batch> batches;
+    int inactive = 0;
+    bool settling = false;              ///< no batch is active yet, so all figures are provisional
+    std::vector<Vec3> fission_sites_mm; ///< some of the last batch's
+
+    /// Source neutrons in all, or in a second at an eigenvalue run's power.
+    std::optional<Figure> strength;
+    std::vector<double> spectrum_edges_ev; ///< empty with groups, where each is a bin
+    std::vector<std::string> reaction_names;
+    Figure leakage;
+    std::vector<Figure> leakage_spectrum;
+    NeutronScores total;
+    std::vector<NeutronMaterial> materials;
+    std::vector<NeutronRegion> regions;
+    std::vector<NeutronStructure> structures;
+    std::vector<NeutronVolume> volumes; ///< the flux first
+
+    std::uint64_t lost = 0;
+    std::optional<Vec3> first_lost_mm;
+
+    std::vector<std::vector<NeutronVertex>> tracks;
+    std::shared_ptr<const std::vector<MaterialCurves>> curves;
+    std::shared_ptr<const neutron::MaterialMap> map;
+
+    const NeutronVolume* volume(NeutronQuantity quantity) const {
+        for (const NeutronVolume& one : volumes) {
+            if (one.quantity == quantity) {
+                return &one;
+            }
+        }
+        return nullptr;
+    }
+};
+
+} // namespace kerma

@@ -1,0 +1,175 @@
+#include "compute/core/stopwatch.h"
+#include "compute/neutron/convergence.h"
+#include "compute/neutron/run_base.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace kerma::neutron {
+namespace {
+
+constexpr std::uint64_t entropy_sites = 10'240; // 20 in each of 8³ cells
+constexpr std::size_t drawn_sites = 2000;
+constexpr double joules_per_fission = 200 * 1.602176634e-13;
+
+/// Power iteration. Inactive batches are scored too, so that there is something to show, and
+/// their scores are dropped when the active ones begin.
+class EigenvalueRun final : public RunBase {
+public:
+    EigenvalueRun(Device device, Problem problem, const Legacy& earlier)
+        : RunBase(device, std::move(problem), earlier), settings_(problem_.scene.neutron),
+          per_batch_(settings_.per_batch), inactive_(settings_.inactive) {
+        require_fuel();
+    }
+
+    void advance_for(double seconds) override {
+        const Stopwatch slice;
+        const std::optional<double>& limit = problem_.scene.run.seconds;
+        const std::size_t all = inactive_ + settings_.active;
+        while (!status_.complete) {
+            const Stopwatch watch;
+            advance(seconds);
+            status_.seconds += watch.seconds();
+            status_.fraction = std::max(static_cast<double>(status_.histories) /
+                                            static_cast<double>(all * per_batch_),
+                                        limit ? std::min(status_.seconds / *limit, 1.0) : 0);
+            status_.complete = done_ == 0 && status_.fraction >= 1;
+            if (slice.seconds() >= seconds) {
+                break;
+            }
+        }
+        if (status_.complete) {
+            stop();
+        }
+    }
+
+    void stop() override {
+        const Stopwatch watch;
+        while (done_ > 0 && closed_batches_ == 0 && !batches_.empty()) { // there is no other result
+            advance(1);
+        }
+        if (done_ == 0) { // else the open block holds a part of a batch, and is left out
+            close_block();
+        }
+        status_.histories -= std::exchange(done_, 0);
+        status_.seconds += watch.seconds();
+    }
+
+    RunStatus status() const override { return status_; }
+    std::uint64_t covered_histories() const override {
+        return closed_batches_ > 0 ? batches_.size() * per_batch_ : 0;
+    }
+
+    NeutronResult result() override {
+        NeutronResult result{.batches = batches_,
+                             .inactive = static_cast<int>(inactive_),
+                             .settling = batches_.size() <= inactive_};
+        result.k = combined_k(
+            std::span(harvests_).subspan(result.settling ? harvests_.size() / 2 : inactive_));
+        sums_.write(result);
+        if (const Figure fission = result.total.fission; settings_.power_w && fission.value > 0) {
+            result.strength = Figure{1, fission.sigma / fission.value} *
+                              (*settings_.power_w / joules_per_fission / fission.value);
+        }
+        for (const Neutron& neutron : population_.sample(drawn_sites)) {
+            result.fission_sites_mm.push_back(neutron.ray.origin);
+        }
+        complete(result, population_.sample(drawn_histories));
+        return result;
+    }
+
+private:
+    /// The first source draws points until one is fissile, so some must be.
+    void require_fuel() const {
+        if (std::ranges::none_of(problem_.substances, is_fissile)) {
+            throw InputError("nothing in the scene is fissile, so it has no k. Add a fissile "
+                             "material, or set neutron.mode = \"fixed-source\"");
+        }
+        constexpr int tries = 400'000, enough = 4;
+        const SpaceSetup& geometry = host_.geometry;
+        Random random(0, 0);
+        int hits = 0;
+        for (int i = 0; i < tries && hits < enough && geometry.first_source.box_count > 0; ++i) {
+            Vec3 point;
+            hits += geometry.first_source.try_point(geometry.space, random.draw(), point) >= 0;
+        }
+        if (hits < enough) {
+            throw InputError("no fissile material was found in the world: it lies outside, or "
+                             "under later objects, or fills under 0.001 % of the box round it");
+        }
+    }
+
+    /// Transports a part of a batch that takes about so long.
+    void advance(double seconds) {
+        if (done_ == 0) {
+            begin_batch();
+        }
+        const double least = setup_->device().is_cuda() ? 262144 : 1024;
+        const auto wanted = static_cast<std::uint64_t>(std::clamp(rate_ * seconds, least, 2e9));
+        const std::uint64_t count = std::min(wanted, per_batch_ - done_);
+        const Stopwatch watch;
+        population_.transport(scorer(), done_, count);
+        synchronize(setup_->device());
+        const double rate = static_cast<double>(count) / watch.seconds();
+        rate_ = count < wanted ? std::max(rate_, rate) : rate;
+        status_.histories += count;
+        done_ = (done_ + count) % per_batch_;
+        if (done_ == 0) {
+            end_batch();
+        }
+    }
+
+    void begin_batch() {
+        if (batches_.empty()) {
+            population_.seed(per_batch_);
+        } else if (harvests_.back().by_absorption > 0) {
+            population_.breed(per_batch_, batches_.size() * per_batch_);
+        } else {
+            throw InputError("none of the {} neutrons of batch {} caused a fission, so the chain "
+                             "has died out. Raise neutron.per_batch, or add fissile material",
+                             per_batch_, batches_.size());
+        }
+        if (batches_.size() == inactive_) {
+            reset_tallies();
+            closed_batches_ = open_batches_ = 0;
+        }
+    }
+
+    void end_batch() {
+        const auto [by_track, by_absorption] = population_.harvest();
+        const auto neutrons = static_cast<double>(per_batch_);
+        harvests_.push_back({by_track / neutrons, by_absorption / neutrons});
+        batches_.push_back({by_track / neutrons, source_entropy(population_.sample(entropy_sites),
+                                                                host_.geometry.fissile_bounds)});
+        // A batch resembles the one before it, so longer blocks give truer uncertainties.
+        const std::int64_t longest = std::max<std::int64_t>(settings_.active / 25, 1);
+        if (++open_batches_ >= std::min(closed_batches_, longest)) {
+            close_block();
+        }
+    }
+
+    void close_block() {
+        if (open_batches_ > 0) {
+            close_tallies(open_batches_ * per_batch_);
+            closed_batches_ += std::exchange(open_batches_, 0);
+        }
+    }
+
+    const NeutronSettings& settings_;
+    const std::uint64_t per_batch_, inactive_;
+    RunStatus status_;
+    std::uint64_t done_ = 0; ///< of the batch in progress
+    double rate_ = 0;        ///< histories per second, in the last launch
+    std::vector<Harvest> harvests_;
+    std::vector<Batch> batches_;
+    std::int64_t closed_batches_ = 0, open_batches_ = 0; ///< in the tallies
+};
+
+} // namespace
+
+std::unique_ptr<NeutronRun> make_eigenvalue_run(Device device, Problem problem,
+                                                const Legacy& earlier) {
+    return std::make_unique<EigenvalueRun>(device, std::move(problem), earlier);
+}
+
+} // namespace kerma::neutron

@@ -1,0 +1,90 @@
+#include "compute/neutron/tallies.h"
+
+#include <algorithm>
+
+namespace kerma::neutron {
+namespace {
+
+bool has_boron(const Substance& substance) {
+    return std::ranges::any_of(substance.constituents, [](const Constituent& constituent) {
+        return constituent.nuclide->table.za == boron_10;
+    });
+}
+
+} // namespace
+
+GridTally::GridTally(Device device, const Problem& problem, const Masses* masses)
+    : grid_(problem.grid), eigenvalue_(problem.eigenvalue()),
+      heating_unit_kev_(heating_unit_kev(problem)), flux_(device, grid_.voxel_count()),
+      per_volume_(device, grid_, std::vector<float>(grid_.voxel_count(), 1)) {
+    if (std::ranges::any_of(problem.substances, is_fissile)) {
+        fission_ = Tally(device, grid_.voxel_count());
+    }
+    if (masses == nullptr) {
+        return;
+    }
+    const std::vector<float>& densities = masses->voxels_g_cm3;
+    per_mass_ = {device, grid_, densities};
+    heating_ = Tally(device, grid_.voxel_count());
+    structure_heating_ = {device, shared_part(problem), densities};
+    if (std::ranges::any_of(problem.substances, has_boron)) {
+        boron_ = Tally(device, grid_.voxel_count());
+        structure_boron_ = {device, shared_part(problem), densities};
+    }
+}
+
+void GridTally::reset() {
+    flux_.reset(std::min<double>(track_unit_mm, largest(grid_.spacing_mm)));
+    fission_.reset(1);
+    heating_.reset(heating_unit_kev_);
+    boron_.reset(heating_unit_kev_);
+    structure_heating_.reset(heating_unit_kev_);
+    structure_boron_.reset(heating_unit_kev_);
+}
+
+void GridTally::connect(Scorer& scorer) {
+    // A reactor's flux is smooth, and its run is about k; a dose deserves every voxel.
+    scorer.grid = {VoxelFrame(grid_), make_solid(grid_), eigenvalue_ ? 0.125F : 1, flux_.writer(),
+                   fission_.writer(), heating_.writer(), boron_.writer()};
+}
+
+void GridTally::close_block(std::uint64_t histories) {
+    structure_heating_.close_block(heating_, histories);
+    structure_boron_.close_block(boron_, histories);
+    for (Tally* tally : {&flux_, &fission_, &heating_, &boron_}) {
+        tally->close_block(histories);
+    }
+}
+
+std::optional<double> GridTally::uncertainty_percent() const {
+    return heating_.size() > 0 ? per_mass_.uncertainty_percent(heating_)
+                               : per_volume_.uncertainty_percent(flux_);
+}
+
+void GridTally::write(NeutronResult& result) const {
+    const std::string per = !result.strength ? "/history" : eigenvalue_ ? "/s" : "";
+    // VoxelDose turns keV per g into Gy; at a density of 1, the inverse factor leaves sums per cm³.
+    constexpr double per_cm3 = 1 / gy_per_kev_per_g;
+    const auto add = [&](NeutronQuantity quantity, const std::string& unit, const Tally& tally,
+                         const photon::VoxelDose& divide, double factor) {
+        if (tally.size() > 0) {
+            auto voxels = std::make_shared<DoseResult>();
+            voxels->photons = result.strength.value_or(Figure{1, 0}) * factor;
+            divide.write(tally, *voxels);
+            result.volumes.push_back({quantity, unit + per, std::move(voxels)});
+        }
+    };
+    add(NeutronQuantity::flux, "1/cm2", flux_, per_volume_, per_cm3 / mm_per_cm);
+    add(NeutronQuantity::fission, "1/cm3", fission_, per_volume_, per_cm3);
+    add(NeutronQuantity::kerma, "Gy", heating_, per_mass_, 1);
+    add(NeutronQuantity::boron_dose, "Gy", boron_, per_mass_, 1);
+
+    const std::vector<StructureDose> boron = structure_boron_.results();
+    for (const StructureDose& structure : structure_heating_.results()) {
+        const std::size_t i = result.structures.size();
+        result.structures.push_back(
+            {structure.name, structure.deposit, boron.empty() ? Deposit{} : boron[i].deposit});
+    }
+}
+
+} // namespace kerma::neutron

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "compute/model/neutron_result.h"
+#include "compute/neutron/problem.h"
+
+namespace kerma::neutron {
+
+struct Masses;
+struct Setup;
+
+/// What a run has uploaded and weighed, for the next one to take over.
+struct Legacy {
+    std::shared_ptr<const Setup> setup;
+    std::shared_ptr<const Masses> masses;
+};
+
+/// An eigenvalue or a fixed-source run, from its first history to its last.
+class NeutronRun {
+public:
+    virtual ~NeutronRun() = default;
+
+    /// Works for about so long, or until the run is complete. Throws InputError for a run that
+    /// could never end: a supercritical one with a fixed source, or one with a trapped neutron.
+    virtual void advance_for(double seconds) = 0;
+    /// Ends the block in progress, or gives up the batch. Nothing may be run afterwards.
+    virtual void stop() = 0;
+
+    virtual RunStatus status() const = 0;
+    /// How many histories a result would cover; take none while it is 0.
+    virtual std::uint64_t covered_histories() const = 0;
+    /// The device has finished with the result's volumes when this returns.
+    virtual NeutronResult result() = 0;
+
+    virtual Legacy legacy() const = 0;
+
+    NeutronResult run_to_end() {
+        while (!status().complete) {
+            advance_for(1);
+        }
+        return result();
+    }
+};
+
+/// Throws InputError, such as for an eigenvalue run with nothing fissile.
+std::unique_ptr<NeutronRun> make_run(Device device, Problem problem, const Legacy& earlier = {});
+
+} // namespace kerma::neutron

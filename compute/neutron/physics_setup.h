@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compute/neutron/continuous.h"
+#include "compute/neutron/device_arrays.h"
+#include "compute/neutron/multigroup.h"
+#include "compute/neutron/problem.h"
+
+#include <variant>
+
+namespace kerma::neutron {
+
+using Physics = std::variant<Multigroup, Continuous>;
+
+/// Throws InputError for a scored reaction that no material has.
+Physics make_physics(const Problem& problem, DeviceArrays& arrays);
+
+} // namespace kerma::neutron

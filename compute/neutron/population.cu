@@ -1,0 +1,176 @@
+#include "compute/neutron/population.h"
+
+#include "compute/core/launch.h"
+#include "compute/core/scan.h"
+
+namespace kerma::neutron {
+namespace {
+
+/// A birth has random numbers of its own, apart from those of the flight that follows.
+KERMA_HD Random birth_random(std::uint64_t seed, std::uint64_t id) {
+    return {~seed, id};
+}
+
+KERMA_HD Vec3 any_direction(Random& random) {
+    const Vec4 u = random.draw();
+    return isotropic(u.x, u.y);
+}
+
+struct Emit {
+    photon::Emitters emitters;
+    std::uint64_t seed, first;
+    Neutron* neutrons;
+
+    KERMA_HD void operator()(std::uint64_t i) const {
+        Random random = birth_random(seed, first + i);
+        const photon::Photon born = emitters.emit({}, random); // only a bow-tie needs tables
+        neutrons[i] = {born.ray, born.energy_kev, emitters.list[born.emitter].weight, first + i};
+    }
+};
+
+template <class Physics>
+struct Seed {
+    Space space;
+    FirstSource source;
+    Physics physics;
+    std::uint64_t seed;
+    Neutron* neutrons;
+
+    KERMA_HD void operator()(std::uint64_t i) const {
+        Random random = birth_random(seed, i);
+        Vec3 point{0};
+        int material = -1;
+        while (material < 0) {
+            material = source.try_point(space, random.draw(), point);
+        }
+        neutrons[i] = {
+            {point, any_direction(random)}, physics.first_energy(material, random), 1, i};
+    }
+};
+
+/// A comb with evenly spaced teeth is laid over the bank's running sums.
+template <class Physics>
+struct Breed {
+    Physics physics;
+    std::uint64_t seed;
+    const Site* sites;
+    const std::uint64_t* sums;
+    std::uint64_t site_count;
+    double offset, spacing;
+    bool numbered;
+    std::uint64_t first_id;
+    Neutron* neutrons;
+
+    KERMA_HD void operator()(std::uint64_t i) const {
+        const auto tooth =
+            glm::min(static_cast<std::uint64_t>((static_cast<double>(i) + offset) * spacing),
+                     sums[site_count] - 1);
+        const int parent = first_above(0, static_cast<int>(site_count), [&](int site) {
+            return sums[site + 1] > tooth ? 1.F : 0.F;
+        });
+        const Site site = sites[parent];
+        const std::uint64_t id = numbered ? first_id + i : child_id(site.id, tooth - sums[parent]);
+        Random random = birth_random(seed, id);
+        neutrons[i] = {
+            {site.position, any_direction(random)}, physics.fission_energy(site, random), 1, id};
+    }
+
+    /// Its top bit keeps it apart from the sources' histories.
+    KERMA_HD static std::uint64_t child_id(std::uint64_t parent, std::uint64_t child) {
+        const auto bits = philox({static_cast<std::uint32_t>(child), 0, 0, 0}, parent);
+        return std::uint64_t{bits[0] | 0x80000000U} << 32 | bits[1];
+    }
+};
+
+struct Sample {
+    const Neutron* neutrons;
+    std::uint64_t size, count;
+    Neutron* out;
+
+    KERMA_HD void operator()(std::uint64_t i) const { out[i] = neutrons[i * size / count]; }
+};
+
+} // namespace
+
+void Population::resize(std::uint64_t count) {
+    size_ = count;
+    if (neutrons_.size() < count) {
+        neutrons_ = {};
+        neutrons_ = {setup_.device(), count};
+    }
+}
+
+void Population::begin_generation(bool from_source) {
+    from_source_ = from_source;
+    if (sites_.size() < size_) {
+        sites_ = {};
+        sites_ = {setup_.device(), size_};
+        yields_ = {setup_.device(), size_ + 1};
+    }
+    counters_.zero();
+}
+
+void Population::emit(std::uint64_t first, std::uint64_t count) {
+    resize(count);
+    launch(setup_.device(), count, Emit{setup_.emitters, setup_.seed, first, neutrons_.data()});
+    begin_generation(true);
+}
+
+void Population::seed(std::uint64_t count) {
+    resize(count);
+    const SpaceSetup& geometry = setup_.geometry;
+    std::visit(
+        [&]<class Physics>(const Physics& physics) {
+            launch(setup_.device(), count,
+                   Seed<Physics>{geometry.space, geometry.first_source, physics, setup_.seed,
+                                 neutrons_.data()});
+        },
+        setup_.physics);
+    begin_generation(false);
+}
+
+Harvest Population::harvest() {
+    site_count_ = size_;
+    exclusive_scan(setup_.device(), yields_.data(), size_ + 1);
+    total_yield_ = yields_.read(size_);
+    const Counters counters = counters_.read(0);
+    if (counters.first_trapped != 0) {
+        const Vec3 at = sites_.read(~counters.first_trapped).position;
+        throw InputError("a neutron was neither absorbed nor leaked in {} steps, near ({:.4g}, "
+                         "{:.4g}, {:.4g}) mm, so the run would never end. Give the materials some "
+                         "capture, or let a face of the world leak",
+                         most_steps, at.x, at.y, at.z);
+    }
+    if (counters.lost > 0 && !first_lost_) {
+        first_lost_ = sites_.read(~counters.first_lost).position;
+    }
+    lost_ += counters.lost;
+    std::uint64_t by_track = 0;
+    for (const std::uint64_t copy : counters.by_track) {
+        by_track += copy;
+    }
+    return {static_cast<double>(by_track) / quanta_per_neutron,
+            static_cast<double>(total_yield_) / (eigenvalue_ ? quanta_per_neutron : 1)};
+}
+
+void Population::breed(std::uint64_t count, std::uint64_t first_id) {
+    resize(count);
+    const double offset = eigenvalue_ ? birth_random(setup_.seed, ~first_id).draw().x : 0.5;
+    const double spacing = static_cast<double>(total_yield_) / static_cast<double>(count);
+    std::visit(
+        [&]<class Physics>(const Physics& physics) {
+            launch(setup_.device(), count,
+                   Breed<Physics>{physics, setup_.seed, sites_.data(), yields_.data(), site_count_,
+                                  offset, spacing, eigenvalue_, first_id, neutrons_.data()});
+        },
+        setup_.physics);
+    begin_generation(false);
+}
+
+std::vector<Neutron> Population::sample(std::uint64_t count) const {
+    Buffer<Neutron> out(setup_.device(), std::min(count, size_));
+    launch(setup_.device(), out.size(), Sample{neutrons_.data(), size_, out.size(), out.data()});
+    return out.to_host();
+}
+
+} // namespace kerma::neutron

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "compute/neutron/scorer.h"
+#include "compute/neutron/setup.h"
+
+namespace kerma::neutron {
+
+/// What a generation of neutrons has left behind.
+struct Harvest {
+    double by_track = 0;      ///< fission neutrons, estimated along the tracks
+    double by_absorption = 0; ///< those that the sites hold; in a fixed-source run a whole number
+};
+
+/// A generation of neutrons and its fission bank. Each history has one place in the bank, for the
+/// site where it ended, so the bank's size and order never depend on threads or launches.
+class Population {
+public:
+    Population(const Setup& setup, bool eigenvalue) : setup_(setup), eigenvalue_(eigenvalue) {}
+
+    /// The sources' histories from `first` on.
+    void emit(std::uint64_t first, std::uint64_t count);
+    /// Evenly in the fissile material.
+    void seed(std::uint64_t count);
+
+    std::uint64_t size() const { return size_; }
+    /// Of the generation's neutrons, those in [first, first + count). On a GPU it returns at once.
+    void transport(const Scorer& scorer, std::uint64_t first, std::uint64_t count);
+    /// Once all are transported. Throws InputError if one was trapped.
+    Harvest harvest();
+    /// Replaces the generation by so many neutrons, spread evenly over the harvest. They are
+    /// numbered from `first_id` in an eigenvalue run, and after their parents otherwise.
+    void breed(std::uint64_t count, std::uint64_t first_id = 0);
+
+    /// At most so many of the generation's neutrons at their birth, from all over it.
+    std::vector<Neutron> sample(std::uint64_t count) const;
+
+    std::uint64_t lost() const { return lost_; }
+    const std::optional<Vec3>& first_lost() const { return first_lost_; }
+
+    /// Integers, so that the order of adding does not matter.
+    struct Counters {
+        static constexpr std::uint32_t copies = 32;
+        static constexpr std::uint32_t words_apart = 8;
+
+        std::array<std::uint64_t, std::size_t{copies} * words_apart> by_track;
+        std::uint64_t lost;
+        /// The complements of the lowest indices; 0 for none.
+        std::uint32_t first_lost, first_trapped;
+    };
+
+    /// The bank counts an eigenvalue run's neutrons in fractions.
+    static constexpr float quanta_per_neutron = 65536;
+
+private:
+    void resize(std::uint64_t count);
+    void begin_generation(bool from_source);
+
+    const Setup& setup_;
+    bool eigenvalue_;
+    bool from_source_ = false;
+    std::uint64_t size_ = 0;
+    Buffer<Neutron> neutrons_;
+    Buffer<Site> sites_;
+    Buffer<std::uint64_t> yields_; ///< of each site; after the harvest, of those before it
+    std::uint64_t site_count_ = 0;
+    std::uint64_t total_yield_ = 0;
+    Buffer<Counters> counters_{setup_.device(), 1};
+    std::uint64_t lost_ = 0;
+    std::optional<Vec3> first_lost_;
+};
+
+} // namespace kerma::neutron

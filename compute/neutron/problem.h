@@ -1,0 +1,44 @@
+#pragma once
+
+#include "compute/model/mask.h"
+#include "compute/model/nuclear_data.h"
+#include "compute/model/phantom.h"
+#include "compute/model/scene.h"
+#include "compute/model/spectrum.h"
+
+namespace kerma::neutron {
+
+/// A nuclide of a material, with its tables.
+struct Constituent {
+    std::shared_ptr<const NuclideData> nuclide;
+    std::shared_ptr<const ThermalData> thermal; ///< null for a free atom
+    double atoms_per_barn_cm = 0;               ///< at 1 g/cm³
+};
+
+/// A material and its nuclides. One with neither nuclides nor groups is empty space.
+struct Substance {
+    Material material;
+    std::vector<Constituent> constituents;
+};
+
+/// A checked scene and what its files hold: all that the engine needs.
+struct Problem {
+    Scene scene; ///< with enabled items only
+    std::shared_ptr<const Phantom> phantom;
+    Grid grid;
+    std::vector<Substance> substances; ///< for each of `materials_in`
+    int groups = 0;                    ///< 0 with continuous energy
+    /// Of each source of a fixed-source run; with groups, a line at the group's number from 0.
+    std::vector<Spectrum> spectra;
+    std::vector<std::string> structure_names;
+    std::shared_ptr<const std::vector<Mask>> masks; ///< of those structures, on `grid`
+
+    bool eigenvalue() const { return scene.neutron.mode == NeutronMode::eigenvalue; }
+};
+
+/// The phantom's materials, and then those of the world, the objects and the lattices, once each.
+std::vector<Material> materials_in(const Scene& scene, const Phantom* phantom);
+
+bool is_fissile(const Substance& substance);
+
+} // namespace kerma::neutron

@@ -1,0 +1,67 @@
+#include "compute/neutron/run_base.h"
+
+#include "compute/core/text.h"
+#include "compute/neutron/material_map.h"
+#include "compute/neutron/pictures.h"
+
+#include <algorithm>
+
+namespace kerma::neutron {
+
+RunBase::RunBase(Device device, Problem problem, const Legacy& earlier)
+    : problem_(std::move(problem)),
+      setup_(std::make_shared<Setup>(device, problem_, earlier.setup.get())),
+      host_(Device{}, problem_),
+      masses_(weigh(problem_, host_.geometry.space.layers.matter, earlier.masses)),
+      population_(*setup_, problem_.eigenvalue()),
+      sums_(device, problem_, masses_ ? host_.geometry.space.layers.matter : Navigator{}),
+      grid_(device, problem_, masses_.get()) {
+    reset_tallies();
+}
+
+void RunBase::reset_tallies() {
+    sums_.reset();
+    grid_.reset();
+}
+
+Scorer RunBase::scorer() {
+    Scorer scorer;
+    sums_.connect(scorer);
+    grid_.connect(scorer);
+    return scorer;
+}
+
+void RunBase::close_tallies(std::uint64_t histories) {
+    sums_.close_block(histories);
+    grid_.close_block(histories);
+}
+
+void RunBase::complete(NeutronResult& result, std::span<const Neutron> drawn) {
+    grid_.write(result);
+    for (std::size_t i = 0; masses_ && i < problem_.substances.size(); ++i) {
+        const std::string& name = problem_.substances[i].material.name;
+        const World& world = problem_.scene.world;
+        if (world.has_shape || !same_word(name, world.material)) { // or its size means nothing
+            std::ranges::find(result.materials, name, &NeutronMaterial::name)->mass_g +=
+                masses_->materials_g[i];
+        }
+    }
+    result.reaction_names = problem_.scene.neutron.reactions;
+    result.lost = population_.lost();
+    result.first_lost_mm = population_.first_lost();
+    result.tracks = trace(host_, drawn, !problem_.eigenvalue());
+    if (!curves_) {
+        curves_ = std::make_shared<std::vector<MaterialCurves>>(material_curves(host_, problem_));
+        map_ = std::make_shared<MaterialMap>(problem_);
+    }
+    result.curves = curves_;
+    result.map = map_;
+    synchronize(setup_->device());
+}
+
+std::unique_ptr<NeutronRun> make_run(Device device, Problem problem, const Legacy& earlier) {
+    const auto make = problem.eigenvalue() ? make_eigenvalue_run : make_fixed_source_run;
+    return make(device, std::move(problem), earlier);
+}
+
+} // namespace kerma::neutron

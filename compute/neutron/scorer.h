@@ -1,0 +1,152 @@
+// Track-length estimates in materials, regions and voxels.
+#pragma once
+
+#include "compute/core/sampling.h"
+#include "compute/core/tally.h"
+#include "compute/geometry/binned_solid.h"
+#include "compute/neutron/history.h"
+
+namespace kerma::neutron {
+
+/// What is scored in a material or bin. The scene's reactions follow, and then the spectrum.
+enum Score {
+    track_score,
+    thermal_score,
+    heating_score,
+    boron_score,
+    absorption_score,
+    fission_score,
+    capture_score,
+    first_reaction_score
+};
+
+/// Tracks are scored in this unit, which is about what one history adds.
+inline constexpr float track_unit_mm = 100;
+
+struct EnergyBins {
+    const float* edges = nullptr;
+    int count = 0;
+
+    /// Negative outside them.
+    KERMA_HD int find(float energy) const {
+        return count > 0 && energy >= edges[0] && energy <= edges[count]
+                   ? first_above(energy, count, [this](int i) { return edges[i + 1]; })
+                   : -1;
+    }
+};
+
+struct ScoredRegion {
+    BinnedSolid shape;
+    EnergyBins spectrum;
+    int first_entry = 0;
+};
+
+struct GridScorer {
+    VoxelFrame frame;
+    Solid box;
+    float points_per_voxel = 1;
+    TallyWriter flux, fission, heating, boron; ///< all but the first may be absent
+
+    /// The track is sampled at evenly spaced points with a random offset, which has no bias.
+    KERMA_HD void score(const Neutron& neutron, const Stretch& stretch, Lane& lane) const {
+        const Vec3 slope = frame.slope(neutron.ray.direction);
+        const float points_per_mm = largest(glm::abs(slope)) * points_per_voxel;
+        const bool worth_clipping = stretch.length * points_per_mm > 16;
+        const Span span =
+            worth_clipping ? cross(box, neutron.ray, 0).within(stretch.span) : stretch.span;
+        if (span.empty()) {
+            return;
+        }
+        const int points = static_cast<int>(span.length() * points_per_mm) + 1;
+        const float step = span.length() / static_cast<float>(points);
+        const Vec3 first = frame.coordinates(neutron.ray.at(span.begin + step * stretch.spare.x));
+        const float path = neutron.weight * step;
+        const float mass = path * stretch.medium.density_g_cm3;
+        for (int i = 0; i < points; ++i) {
+            const Vec3 at = first + slope * (step * static_cast<float>(i));
+            if (!frame.holds(at)) {
+                continue;
+            }
+            const std::uint32_t voxel = frame.offset(at);
+            const auto add = [&](const TallyWriter& tally, float amount) {
+                if (tally.open != nullptr && amount > 0) {
+                    tally.add(voxel, amount, stretch.spare.y, lane);
+                }
+            };
+            add(flux, path);
+            add(fission, mass * stretch.rates.fission);
+            add(heating, mass * stretch.rates.heating);
+            add(boron, mass * stretch.rates.boron_heating);
+        }
+    }
+};
+
+struct Scorer {
+    /// Leakage and its spectrum; the scores of each material's name; those of each region's bins.
+    TallyWriter sums;
+    const int* material_entry = nullptr;
+    int reaction_count = 0;
+    float per_heating_unit = 1; ///< 1 / keV
+    EnergyBins spectrum;
+    const ScoredRegion* regions = nullptr;
+    int region_count = 0;
+    GridScorer grid;
+
+    KERMA_HD int entries_with(const EnergyBins& bins) const {
+        return first_reaction_score + reaction_count + bins.count;
+    }
+
+    /// `energy_bin` is in `spectrum`.
+    template <class Physics>
+    KERMA_HD void flew(const Physics& physics, const Neutron& neutron, int energy_bin,
+                       const Stretch& stretch, Lane& lane) const {
+        score(physics, neutron, stretch, stretch.length, material_entry[stretch.medium.material],
+              energy_bin, lane);
+        for (int i = 0; i < region_count; ++i) {
+            const ScoredRegion& region = regions[i];
+            region.shape.walk(neutron.ray, stretch.span, [&](int bin, const Span& span) {
+                score(physics, neutron, stretch, span.length(),
+                      region.first_entry + bin * entries_with(region.spectrum),
+                      region.spectrum.find(neutron.energy), lane);
+            });
+        }
+        grid.score(neutron, stretch, lane);
+    }
+
+    KERMA_HD void leaked(const Neutron& neutron, float uniform, Lane& lane) const {
+        sums.add(0, neutron.weight, uniform, lane);
+        if (const int bin = spectrum.find(neutron.energy); bin >= 0) {
+            sums.add(1 + bin, neutron.weight, uniform, lane);
+        }
+    }
+
+private:
+    template <class Physics>
+    KERMA_HD void score(const Physics& physics, const Neutron& neutron, const Stretch& stretch,
+                        float length, int entry, int energy_bin, Lane& lane) const {
+        const auto add = [&](int which, float amount) {
+            if (amount > 0) {
+                sums.add(entry + which, amount, stretch.spare.y, lane);
+            }
+        };
+        const float path = neutron.weight * length / track_unit_mm;
+        const float mass = neutron.weight * length * stretch.medium.density_g_cm3;
+        const Rates& rates = stretch.rates;
+        add(track_score, path);
+        add(thermal_score, physics.is_thermal(neutron) ? path : 0);
+        add(heating_score, mass * rates.heating * per_heating_unit);
+        add(boron_score, mass * rates.boron_heating * per_heating_unit);
+        add(absorption_score, mass * rates.absorption);
+        add(fission_score, mass * rates.fission);
+        add(capture_score, mass * rates.capture);
+        for (int i = 0; i < reaction_count; ++i) {
+            add(first_reaction_score + i,
+                mass * physics.reaction(stretch.medium.material, i, neutron));
+        }
+        if (energy_bin >= 0) {
+            add(first_reaction_score + reaction_count + energy_bin, path);
+        }
+    }
+};
+
+} // namespace kerma::neutron

@@ -1,0 +1,164 @@
+#include "compute/neutron/tallies.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace kerma::neutron {
+namespace {
+
+constexpr double ev_per_kev = 1000;
+constexpr double most_entries = 4e6;
+
+/// Equal steps in lethargy, from 0.01 meV to 20 MeV or to the sources' highest energy.
+std::vector<double> even_edges_ev(const Problem& problem, std::int64_t bins) {
+    constexpr double lowest = min_neutron_kev * ev_per_kev;
+    double top = 2e7;
+    for (const Spectrum& spectrum : problem.spectra) {
+        top = std::max(top, spectrum.max_kev() * ev_per_kev);
+    }
+    const double decades = std::log10(top / lowest);
+    const double step = bins > 0 ? decades / static_cast<double>(bins) : 0.1;
+    std::vector<double> edges;
+    for (int i = 0; i * step < decades - step / 2; ++i) {
+        edges.push_back(lowest * std::pow(10, i * step));
+    }
+    edges.push_back(top);
+    return edges;
+}
+
+} // namespace
+
+double heating_unit_kev(const Problem& problem) {
+    return std::ranges::any_of(problem.substances, is_fissile) ? 1e5 : 1e3;
+}
+
+SumTally::SumTally(Device device, const Problem& problem, const Navigator& matter)
+    : arrays_(device), groups_(problem.groups) {
+    const NeutronSettings& settings = problem.scene.neutron;
+    if (groups_ == 0) {
+        edges_ev_ = settings.spectrum_edges_ev.empty() ? even_edges_ev(problem, 0)
+                                                       : settings.spectrum_edges_ev;
+        layout_.reaction_count = static_cast<int>(settings.reactions.size());
+    }
+    layout_.per_heating_unit = static_cast<float>(1 / heating_unit_kev(problem));
+    layout_.spectrum = bins_of(edges_ev_);
+
+    // Materials of one name, such as a CT's air and the world's, are reported as one.
+    const int each = layout_.entries_with(layout_.spectrum);
+    int entries = 1 + layout_.spectrum.count;
+    std::vector<int> material_entry;
+    std::vector<TallyTerm> terms;
+    const auto take = [&entries](double more) {
+        if (entries + more > most_entries) {
+            throw InputError("the materials and regions have over {:.0f} scores, their spectra "
+                             "included; use fewer bins",
+                             most_entries);
+        }
+        return std::exchange(entries, entries + static_cast<int>(more));
+    };
+    for (const Substance& substance : problem.substances) {
+        const auto index =
+            std::ranges::find(materials_, substance.material.name) - materials_.begin();
+        if (index == std::ssize(materials_)) {
+            materials_.push_back(substance.material.name);
+            const auto first = static_cast<std::uint32_t>(take(each));
+            for (std::uint32_t i = 0; std::cmp_less(i, each); ++i) {
+                terms.push_back({first + i, i});
+            }
+        }
+        material_entry.push_back(1 + layout_.spectrum.count + static_cast<int>(index) * each);
+    }
+
+    for (const Region& region : problem.scene.regions) {
+        NeutronRegion& named = regions_.emplace_back(NeutronRegion{region.name});
+        ScoredRegion scored{{make_solid(region.shape), static_cast<int>(region.bins)}};
+        if (region.fluence || region.spectrum_bins > 0) {
+            named.spectrum_edges_ev = groups_ == 0 && region.spectrum_bins > 0
+                                          ? even_edges_ev(problem, region.spectrum_bins)
+                                          : edges_ev_;
+            scored.spectrum = bins_of(named.spectrum_edges_ev);
+        }
+        scored.first_entry =
+            take(static_cast<double>(region.bins) * layout_.entries_with(scored.spectrum));
+        for (const auto& [volume_mm3, mass_g] : bin_contents(matter, scored.shape)) {
+            const auto bin = static_cast<int>(named.bins.size());
+            named.bins.push_back(
+                {scored.shape.edge(bin), scored.shape.edge(bin + 1), volume_mm3, mass_g});
+        }
+        scored.shape.solid = on_device(scored.shape.solid, device);
+        scored_regions_.push_back(scored);
+    }
+    layout_.material_entry = arrays_.copy(material_entry);
+    layout_.regions = arrays_.copy(scored_regions_);
+    layout_.region_count = static_cast<int>(regions_.size());
+    sums_ = Tally(device, entries);
+    totals_ = Tally(device, each);
+    total_terms_ = {device, terms};
+}
+
+EnergyBins SumTally::bins_of(const std::vector<double>& edges_ev) {
+    std::vector<float> edges;
+    for (int group = 0; groups_ > 0 && group <= groups_; ++group) {
+        edges.push_back(static_cast<float>(group));
+    }
+    for (const double ev : edges_ev) {
+        edges.push_back(static_cast<float>(ev / ev_per_kev));
+    }
+    return {arrays_.copy(edges), static_cast<int>(edges.size()) - 1};
+}
+
+void SumTally::reset() {
+    sums_.reset(1);
+    totals_.reset(1);
+}
+
+void SumTally::connect(Scorer& scorer) {
+    scorer = layout_;
+    scorer.sums = sums_.writer();
+}
+
+void SumTally::close_block(std::uint64_t histories) {
+    totals_.gather(sums_, total_terms_);
+    totals_.close_block(histories);
+    sums_.close_block(histories);
+}
+
+NeutronScores SumTally::scores(std::span<const Figure> entries, int spectrum_bins) const {
+    constexpr double cm = track_unit_mm / mm_per_cm;
+    const double ev = ev_per_kev / layout_.per_heating_unit;
+    const auto reactions = entries.subspan(first_reaction_score, layout_.reaction_count);
+    NeutronScores found{entries[track_score] * cm,   entries[thermal_score] * cm,
+                        entries[heating_score] * ev, entries[boron_score] * ev,
+                        entries[absorption_score],   entries[fission_score],
+                        entries[capture_score],      {reactions.begin(), reactions.end()}};
+    for (const Figure& bin : entries.subspan(layout_.entries_with({}), spectrum_bins)) {
+        found.spectrum_track_cm.push_back(bin * cm);
+    }
+    return found;
+}
+
+void SumTally::write(NeutronResult& result) const {
+    const std::vector<Figure> all = sums_.figures();
+    const int bins = layout_.spectrum.count;
+    result.groups = groups_;
+    result.spectrum_edges_ev = edges_ev_;
+    result.leakage = all[0];
+    result.leakage_spectrum.assign(all.begin() + 1, all.begin() + 1 + bins);
+    result.total = scores(totals_.figures(), bins);
+    std::span<const Figure> rest = std::span(all).subspan(1 + bins);
+    const auto next = [&](const EnergyBins& spectrum) {
+        return scores(std::exchange(rest, rest.subspan(layout_.entries_with(spectrum))),
+                      spectrum.count);
+    };
+    for (const std::string& name : materials_) {
+        result.materials.push_back({name, next(layout_.spectrum)});
+    }
+    result.regions = regions_;
+    for (std::size_t i = 0; i < regions_.size(); ++i) {
+        for (NeutronBin& bin : result.regions[i].bins) {
+            bin.scores = next(scored_regions_[i].spectrum);
+        }
+    }
+}
+
+} // namespace kerma::neutron

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "compute/geometry/mass.h"
+#include "compute/neutron/masses.h"
+#include "compute/neutron/scorer.h"
+#include "compute/neutron/setup.h"
+#include "compute/photon/structure_tally.h"
+#include "compute/photon/voxel_dose.h"
+
+namespace kerma::neutron {
+
+/// Scores in materials and regions, and the leakage.
+class SumTally {
+public:
+    /// `matter` is in host memory, and gives the regions' masses.
+    SumTally(Device device, const Problem& problem, const Navigator& matter);
+
+    void reset();
+    void connect(Scorer& scorer);
+    void close_block(std::uint64_t histories);
+    void write(NeutronResult& result) const;
+
+private:
+    EnergyBins bins_of(const std::vector<double>& edges_ev);
+    NeutronScores scores(std::span<const Figure> entries, int spectrum_bins) const;
+
+    DeviceArrays arrays_;
+    int groups_;
+    Scorer layout_;
+    std::vector<double> edges_ev_;
+    std::vector<std::string> materials_; ///< once for each name
+    std::vector<ScoredRegion> scored_regions_;
+    std::vector<NeutronRegion> regions_; ///< without scores
+    Tally sums_;
+    Tally totals_; ///< over the materials, with uncertainties of their own
+    Buffer<TallyTerm> total_terms_;
+};
+
+/// Flux and fissions in voxels; where masses are known, kerma and boron dose too.
+class GridTally {
+public:
+    /// `masses` is null where there is no kerma.
+    GridTally(Device device, const Problem& problem, const Masses* masses);
+
+    void reset();
+    void connect(Scorer& scorer);
+    void close_block(std::uint64_t histories);
+    /// Of the kerma if there is any, or else of the flux.
+    std::optional<double> uncertainty_percent() const;
+    /// Scales by the result's `strength`.
+    void write(NeutronResult& result) const;
+
+private:
+    Grid grid_;
+    bool eigenvalue_;
+    double heating_unit_kev_;
+    Tally flux_, fission_, heating_, boron_;
+    photon::VoxelDose per_volume_, per_mass_;
+    photon::StructureTally structure_heating_, structure_boron_;
+};
+
+/// About the most heat that one history gives.
+double heating_unit_kev(const Problem& problem);
+
+} // namespace kerma::neutron

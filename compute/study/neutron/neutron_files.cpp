@@ -1,0 +1,41 @@
+#include "compute/study/neutron/neutron_output.h"
+
+#include "compute/io/preview.h"
+#include "compute/io/volume_file.h"
+#include "compute/neutron/material_map.h"
+
+namespace kerma {
+namespace {
+
+/// A reactor has no CT numbers, so each material gets a grey of its own.
+std::function<float(const DVec3&)> greys_of(const neutron::MaterialMap& map) {
+    return [&map](const DVec3& point) {
+        const std::optional<Medium> medium = map.at(point);
+        constexpr std::array<float, 5> greys{-400, 600, 100, 350, -150};
+        return medium && medium->density_g_cm3 > 0.01F ? greys.at(medium->material % greys.size())
+                                                       : -1000;
+    };
+}
+
+} // namespace
+
+void write_neutron_files(const NeutronResult& result, const LoadedScene& loaded,
+                         const std::filesystem::path& folder) {
+    const auto volume = [](const NeutronVolume& of, Buffer<float> DoseResult::* values) {
+        return Volume{of.voxels->grid, (*of.voxels.*values).to_host(), of.unit};
+    };
+    constexpr std::array names{"flux", "fission", "dose", "boron-dose"};
+    for (const NeutronVolume& one : result.volumes) {
+        const std::string name = names.at(static_cast<std::size_t>(one.quantity));
+        write_volume(volume(one, &DoseResult::dose), folder / (name + ".nrrd"));
+        write_volume(volume(one, &DoseResult::sigma),
+                     folder / (one.quantity == NeutronQuantity::kerma
+                                   ? "uncertainty.nrrd"
+                                   : name + "-uncertainty.nrrd"));
+    }
+    write_preview(volume(loaded.phantom ? result.volumes.back() : result.volumes.front(),
+                         &DoseResult::dose_without_air),
+                  loaded.phantom ? anatomy(loaded) : greys_of(*result.map), folder / "preview.png");
+}
+
+} // namespace kerma

@@ -1,0 +1,67 @@
+#include "compute/study/neutron/neutron_simulation.h"
+
+#include "compute/neutron/neutron_run.h"
+#include "compute/study/neutron/neutron_output.h"
+#include "compute/study/neutron/problem_maker.h"
+
+namespace kerma {
+namespace {
+
+class NeutronSimulation final : public Simulation {
+public:
+    explicit NeutronSimulation(Device device) : device_(device) {}
+
+    bool start(LoadedScene& loaded, const Progress& progress) override {
+        run_.reset();
+        uncertainty_percent_.reset();
+        neutron::Problem problem = maker_.make(loaded, progress);
+        if (!problem.eigenvalue() && problem.scene.sources.empty()) {
+            return false;
+        }
+        run_ = neutron::make_run(device_, std::move(problem), legacy_);
+        legacy_ = run_->legacy();
+        return true;
+    }
+
+    void advance_for(double seconds) override { run_->advance_for(seconds); }
+    void stop() override { run_->stop(); }
+    std::uint64_t covered_histories() const override { return run_->covered_histories(); }
+
+    RunStatus status() const override {
+        RunStatus status = run_->status();
+        status.uncertainty_percent = uncertainty_percent_;
+        return status;
+    }
+
+    Snapshot snapshot() override {
+        auto result = std::make_shared<const NeutronResult>(run_->result());
+        const NeutronVolume* kerma = result->volume(NeutronQuantity::kerma);
+        uncertainty_percent_ =
+            (kerma != nullptr ? *kerma : result->volumes.front()).voxels->uncertainty_percent;
+        return {.neutron = std::move(result)};
+    }
+
+    void describe(const Snapshot& snapshot, StudyReport& report) const override {
+        describe_neutrons(*snapshot.neutron, report);
+    }
+
+    void write_files(const Snapshot& snapshot, const LoadedScene& loaded,
+                     const std::filesystem::path& folder) const override {
+        write_neutron_files(*snapshot.neutron, loaded, folder);
+    }
+
+private:
+    Device device_;
+    ProblemMaker maker_;
+    neutron::Legacy legacy_;
+    std::unique_ptr<neutron::NeutronRun> run_;
+    std::optional<double> uncertainty_percent_; ///< of the last snapshot
+};
+
+} // namespace
+
+std::unique_ptr<Simulation> make_neutron_simulation(Device device) {
+    return std::make_unique<NeutronSimulation>(device);
+}
+
+} // namespace kerma

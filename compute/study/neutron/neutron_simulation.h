@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/study/simulation.h"
+
+namespace kerma {
+
+std::unique_ptr<Simulation> make_neutron_simulation(Device device);
+
+} // namespace kerma

@@ -1,0 +1,111 @@
+#include "compute/study/neutron/problem_maker.h"
+
+#include "compute/model/structure.h"
+#include "compute/study/neutron/source_energy.h"
+#include "compute/study/neutron/substances.h"
+
+#include <algorithm>
+
+namespace kerma {
+namespace {
+
+bool is_matter(const Material& material) {
+    return material.density_g_cm3 > 0;
+}
+
+void check_source_energies(const neutron::Problem& problem) {
+    for (std::size_t i = 0; i < problem.spectra.size(); ++i) {
+        const double kev = problem.spectra[i].max_kev();
+        for (const neutron::Substance& substance : problem.substances) {
+            for (const neutron::Constituent& constituent : substance.constituents) {
+                if (kev > 1.0001 * constituent.nuclide->top_kev()) {
+                    throw InputError("source '{}' has neutrons of {:g} keV, but the table {} ends "
+                                     "at {:g} keV",
+                                     problem.scene.sources[i].name, kev, constituent.nuclide->name,
+                                     constituent.nuclide->top_kev());
+                }
+            }
+        }
+    }
+}
+
+void warn_of_unused_keys(const neutron::Problem& problem, Warnings& warnings) {
+    const Scene& scene = problem.scene;
+    const auto warn = [&warnings](bool given, const char* text) {
+        if (given) {
+            warnings.emplace_back(text);
+        }
+    };
+    warn(problem.eigenvalue() && (scene.run.histories || scene.run.uncertainty_percent),
+         "An eigenvalue run ignores run.histories and run.uncertainty_percent: its length is "
+         "neutron.per_batch times the inactive and active batches.");
+    warn(problem.eigenvalue() && !scene.sources.empty(),
+         "An eigenvalue run starts in the fissile material, and ignores the sources. To follow "
+         "them, set neutron.mode = \"fixed-source\".");
+    warn(problem.groups > 0 && (!scene.neutron.reactions.empty() || !scene.neutron.boron.empty()),
+         "Multigroup materials have no nuclides, so neutron.reactions and neutron.boron are "
+         "ignored.");
+    warn(!scene.detectors.empty(), "Detectors see only photons; score neutrons in a region.");
+}
+
+} // namespace
+
+AceLibrary& ProblemMaker::library(const std::filesystem::path& path, const Progress& progress) {
+    if (path.empty()) {
+        throw InputError("the scene's materials need nuclear data. Set neutron.ace to a folder of "
+                         "ACE files or an xsdir, or use multigroup materials");
+    }
+    if (!library_ || stamp_ != FileStamp(path)) {
+        stamp_ = FileStamp(path);
+        library_.emplace(path, progress);
+    }
+    return *library_;
+}
+
+neutron::Problem ProblemMaker::make(LoadedScene& loaded, const Progress& progress) {
+    neutron::Problem problem{enabled_part(loaded.scene), loaded.phantom, loaded.grid};
+    const std::vector<Material> materials =
+        neutron::materials_in(problem.scene, problem.phantom.get());
+    problem.groups = group_count(materials);
+    for (const Material& material : materials) {
+        problem.substances.push_back({material});
+    }
+    if (problem.groups == 0 && std::ranges::any_of(materials, is_matter)) {
+        try {
+            find_constituents(problem, library(problem.scene.neutron.ace, progress),
+                              loaded.warnings, progress);
+        } catch (const InputError&) {
+            stamp_ = {}; // the user may now add or mend a file anywhere in the folder
+            throw;
+        }
+    }
+    if (!problem.eigenvalue()) {
+        for (const Source& source : problem.scene.sources) {
+            problem.spectra.push_back(neutron_spectrum(source, problem.groups));
+        }
+        check_source_energies(problem);
+    }
+    problem.masks = loaded.masks;
+    if (loaded.structures) {
+        for (const Structure& structure : loaded.structures->structures) {
+            problem.structure_names.push_back(structure.name);
+        }
+    }
+    warn_of_unused_keys(problem, loaded.warnings);
+    return problem;
+}
+
+bool needs_library(const Scene& scene) {
+    try {
+        std::vector<Material> materials = neutron::materials_in(scene, nullptr);
+        for (const auto& [label, name] : scene.phantom.materials) {
+            materials.push_back(find_material(name, scene.materials));
+        }
+        return group_count(materials) == 0 &&
+               (!scene.phantom.empty() || std::ranges::any_of(materials, is_matter));
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+} // namespace kerma

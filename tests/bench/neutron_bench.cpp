@@ -1,0 +1,63 @@
+// kerma-neutron-bench LIBRARY SCENES: the neutron engine's speed beside OpenMC's, on one CPU core
+// and on the GPU. SCENES is the folder tests/neutron/scenes.
+#include "compute/core/threads.h"
+#include "compute/io/scene_file.h"
+#include "compute/model/extent.h"
+#include "compute/neutron/neutron_run.h"
+#include "compute/study/neutron/problem_maker.h"
+
+#include <ctime>
+
+namespace kerma::test {
+namespace {
+
+struct Workload {
+    const char* name;
+    double openmc_per_core; ///< histories per second; see tests/neutron/reference/ce_integral.csv
+    std::int64_t cpu_batch, gpu_batch;
+};
+
+void bench(const Workload& workload, neutron::Problem problem, Device device) {
+    NeutronSettings& settings = problem.scene.neutron;
+    settings.per_batch = device.is_cuda() ? workload.gpu_batch : workload.cpu_batch;
+    settings.inactive = 10;
+    settings.active = 20;
+    const auto run = neutron::make_run(device, std::move(problem));
+    const std::clock_t start = std::clock(); // processor time: other programs do not count
+    const Figure k = run->run_to_end().k.value();
+    const RunStatus status = run->status();
+    const double rate = device.is_cuda() ? status.histories_per_second()
+                                         : static_cast<double>(status.histories) * CLOCKS_PER_SEC /
+                                               static_cast<double>(std::clock() - start);
+    fmt::print(
+        "{:10} on {}: {:.3g} histories/s, {:.3g} times a core of OpenMC; k {:.5f} ± {:.5f}\n",
+        workload.name, describe(device), rate, rate / workload.openmc_per_core, k.value, k.sigma);
+}
+
+} // namespace
+} // namespace kerma::test
+
+int main(int argc, char** argv) try {
+    using namespace kerma;
+    if (argc != 3) {
+        throw InputError("give a folder of ACE files, and the folder tests/neutron/scenes");
+    }
+    ProblemMaker maker;
+    for (const test::Workload& workload : {test::Workload{"godiva", 2.4e5, 50'000, 4'000'000},
+                                           test::Workload{"pin_square", 1.1e4, 5000, 1'000'000}}) {
+        LoadedScene loaded{read_scene(fmt::format("{}/{}.toml", argv[2], workload.name))};
+        loaded.scene.neutron.ace = argv[1];
+        loaded.grid = dose_grid(loaded.scene, nullptr);
+        const neutron::Problem problem = maker.make(loaded);
+        if (const Device device = choose_device(DeviceRequest::automatic); device.is_cuda()) {
+            neutron::make_run(device, problem)->advance_for(0); // loads the kernels
+            test::bench(workload, problem, device);
+        }
+        const ThreadLimit one_core(1);
+        test::bench(workload, problem, Device{});
+    }
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "kerma-neutron-bench: %s\n", error.what());
+    return 1;
+}

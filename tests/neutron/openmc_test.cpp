@@ -1,0 +1,167 @@
+// Ten cases against OpenMC, which read the same ACE files: no gap in the data excuses one here.
+#include "compute/study/neutron/neutron_output.h"
+#include "tests/neutron/runs.h"
+
+#include <numeric>
+#include <set>
+
+namespace kerma::test {
+namespace {
+
+KERMA_DEVICE_SUITE(Continuous);
+
+struct Row {
+    std::string name;
+    Figure ours, openmc;
+
+    /// The slack allows for single precision, and for the correlation between batches.
+    double strain() const {
+        const double slack = name == "k" ? 2e-4 : 0.003 * openmc.value;
+        return std::abs(ours.value - openmc.value) /
+               (3.5 * std::hypot(ours.sigma, openmc.sigma) + slack);
+    }
+    std::string text() const {
+        return fmt::format("{} {:.6g} ± {:.2g} against {:.6g} ± {:.2g}", name, ours.value,
+                           ours.sigma, openmc.value, openmc.sigma);
+    }
+};
+
+Figure score_named(const NeutronScores& scores, const std::string& name) {
+    if (name == "B10_n_alpha" || name == "H1_n_gamma") {
+        return scores.reactions.at(name == "B10_n_alpha" ? 0 : 1);
+    }
+    return std::map<std::string, Figure>{
+        {"track_cm", scores.track_cm},     {"thermal_track_cm", scores.thermal_track_cm},
+        {"heating_eV", scores.heating_ev}, {"absorption", scores.absorption},
+        {"fission", scores.fission},       {"n_gamma", scores.n_gamma}}
+        .at(name);
+}
+
+/// Calls `ours(quantity, n)` for the nth row of each of the case's quantities.
+void add_rows(std::vector<Row>& rows, const std::string& table_name, const std::string& name,
+              const std::function<Figure(const std::string&, std::size_t)>& ours) {
+    const Table table = neutron_reference(table_name);
+    std::map<std::string, std::size_t> seen;
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        const std::string quantity = table.text(row, "quantity");
+        if (table.text(row, "case") == name && quantity.find("histories") == std::string::npos) {
+            const std::size_t n = seen[quantity]++;
+            rows.push_back(
+                {table_name == "ce_integral" ? quantity : fmt::format("{} bin {}", quantity, n),
+                 ours(quantity, n),
+                 {table.number(row, "value"), table.number(row, "sigma")}});
+        }
+    }
+}
+
+std::vector<Row> compare(const std::string& name, const NeutronResult& result) {
+    std::vector<Row> rows;
+    add_rows(rows, "ce_integral", name, [&](const std::string& quantity, std::size_t) {
+        if (quantity.starts_with("region")) {
+            return score_named(scores_in(result, quantity.substr(0, 7)), quantity.substr(8));
+        }
+        return quantity == "k"         ? result.k.value()
+               : quantity == "leakage" ? result.leakage
+                                       : score_named(scores_in(result, "water"), quantity);
+    });
+    add_rows(rows, "ce_profiles", name, [&](const std::string& quantity, std::size_t bin) {
+        return score_named(result.regions.at(0).bins.at(bin).scores, quantity);
+    });
+    add_rows(rows, "ce_spectra", name, [&](const std::string& quantity, std::size_t bin) {
+        return quantity == "leakage" ? result.leakage_spectrum.at(bin)
+                                     : scores_in(result, "region1").spectrum_track_cm.at(bin);
+    });
+    return rows;
+}
+
+std::vector<double> reference_edges_ev() {
+    const Table spectra = neutron_reference("ce_spectra");
+    std::set<double> edges;
+    for (std::size_t row = 0; row < spectra.size(); ++row) {
+        edges.insert({spectra.number(row, "from_eV"), spectra.number(row, "to_eV")});
+    }
+    return {edges.begin(), edges.end()};
+}
+
+TEST_P(Continuous, TenCasesAgreeWithOpenMc) {
+    KERMA_NEED_DATA("neutron/ace");
+    struct Case {
+        std::string name;
+        std::int64_t openmc_histories, quick_histories, inactive;
+    };
+    for (const auto& [name, openmc_histories, quick_histories, inactive] :
+         std::vector<Case>{{"godiva", 10'000'000, 500'000, 15},
+                           {"jezebel", 10'000'000, 500'000, 15},
+                           {"solution_sphere", 2'000'000, 80'000, 25},
+                           {"pin_square", 1'500'000, 50'000, 3},
+                           {"pin_square_freegas", 500'000, 50'000, 3},
+                           {"pin_hex", 500'000, 50'000, 3},
+                           {"water_14MeV", 450'000, 50'000, 0},
+                           {"carbon_14MeV", 450'000, 200'000, 0},
+                           {"iron_14MeV", 200'000, 100'000, 0},
+                           {"bnct_1keV", 450'000, 50'000, 0}}) {
+        SCOPED_TRACE(name);
+        Scene scene = library_case(name);
+        const std::int64_t histories =
+            on_gpu() ? std::max<std::int64_t>(10 * openmc_histories, 10'000'000) : quick_histories;
+        scene.run.histories = histories;
+        scene.neutron.active = 50;
+        scene.neutron.per_batch = histories / scene.neutron.active;
+        scene.neutron.inactive = on_gpu() ? 2 * inactive : inactive;
+        scene.neutron.spectrum_edges_ev = reference_edges_ev();
+        const NeutronResult result = run(scene, device());
+        EXPECT_EQ(result.lost, 0U);
+
+        // A short run knows no uncertainty for a bin that it has hardly scored in.
+        const double noise = std::sqrt(std::max(1.0, 1.0 * openmc_histories / histories));
+        std::vector<Row> rows = compare(name, result);
+        std::erase_if(rows, [noise](const Row& row) {
+            return row.openmc.value == 0 || row.openmc.sigma * noise > 0.1 * row.openmc.value;
+        });
+        ASSERT_GE(rows.size(), 15U);
+        for (Row& row : rows) {
+            if (!on_gpu()) { // a few blocks can show far less spread than there is
+                row.ours.sigma = std::max(row.ours.sigma, row.openmc.sigma * noise);
+            }
+            EXPECT_LE(row.strain(), 1) << row.text();
+            EXPECT_TRUE(!on_gpu() || row.ours.sigma <= row.openmc.sigma) << row.text();
+        }
+        const Row worst = std::ranges::max(rows, {}, &Row::strain);
+        fmt::print("{}: {}\n  {} rows; at {:.2f} of what is allowed is {}\n", name, rows[0].text(),
+                   rows.size(), worst.strain(), worst.text());
+    }
+}
+
+TEST_P(Continuous, VoxelsOfWaterTakeTheDoseThatOpenMcFindsInACube) {
+    KERMA_NEED_DATA("neutron/ace");
+    Scene scene = library_case("bnct_1keV");
+    scene.run.histories = on_gpu() ? 4e6 : 3e4;
+    scene.objects.clear();
+    scene.grid = {};
+    scene.materials.clear();
+    scene.neutron.boron = {{.ppm = 29.93}}; // 1.8e-6 atoms per barn-cm
+    const Grid grid = Grid::centered(IVec3{20}, DVec3{10}, {0, 0, 100});
+    const auto water = std::make_shared<Phantom>(phantom_from_labels(
+        {grid, std::vector<float>(grid.voxel_count())}, {{0, find_material("water")}}));
+    const NeutronResult result =
+        neutron::make_run(device(), problem_of(scene, water))->run_to_end();
+
+    const auto mean_gy = [&](NeutronQuantity quantity, const Figure& noisy_as) {
+        const std::vector<float> gy = result.volume(quantity)->voxels->dose.to_host();
+        return Figure{1, noisy_as.sigma / noisy_as.value} *
+               (std::accumulate(gy.begin(), gy.end(), 0.0) / static_cast<double>(gy.size()));
+    };
+    constexpr double gy_per_ev = 1.602176634e-16 / 8000;
+    const Figure kerma = Figure{232021, 480} * gy_per_ev;
+    EXPECT_TRUE(agree(mean_gy(NeutronQuantity::kerma, result.total.heating_ev), kerma, 0.003));
+    const NeutronMaterial& all = result.materials.at(0);
+    EXPECT_TRUE(agree(kerma_gy(all.scores.heating_ev, all.mass_g), kerma, 0.003));
+    // A capture frees 2.79 MeV, of which a photon of 0.478 MeV leaves in 94 % of cases.
+    EXPECT_TRUE(agree(mean_gy(NeutronQuantity::boron_dose, result.total.boron_heating_ev),
+                      Figure{0.0986535, 0.00021} * (2.34e6 * gy_per_ev), 0.005));
+    EXPECT_TRUE(agree(mean_gy(NeutronQuantity::flux, result.total.track_cm),
+                      Figure{22.1809, 0.036} * (1.0 / 8000), 0.003));
+}
+
+} // namespace
+} // namespace kerma::test
