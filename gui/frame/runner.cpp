@@ -10,6 +10,7 @@ Scene all_visible(Scene scene) {
         }
     };
     show(scene.objects);
+    show(scene.lattices);
     show(scene.sources);
     show(scene.regions);
     show(scene.detectors);

@@ -1,6 +1,7 @@
 #include "gui/properties/property_form.h"
 
 #include "compute/model/builtin_phantom.h"
+#include "compute/model/nuclear_material.h"
 #include "compute/model/structure.h"
 #include "gui/properties/table_input.h"
 #include "gui/widgets/controls.h"
@@ -23,6 +24,12 @@ bool is_table(const Field& field) {
     return std::holds_alternative<List>(field.value) ||
            std::holds_alternative<std::map<std::string, double>*>(field.value) ||
            std::holds_alternative<std::map<int, std::string>*>(field.value);
+}
+
+/// A list whose rows have too many keys for a table, so that each gets rows of the form.
+const List* stacked_list(const Field& field) {
+    const auto* list = std::get_if<List>(&field.value);
+    return list != nullptr && list->size() > 0 && list->fields(0).size() > 8 ? list : nullptr;
 }
 
 QString capitalised(const std::string& word) {
@@ -97,6 +104,10 @@ std::string PropertyForm::layout_of(const Fields& table) const {
             group != nullptr && field.is_set()) {
             layout += '(' + layout_of(group->fields()) + ')';
         }
+        const List* list = stacked_list(field);
+        for (std::size_t row = 0; list != nullptr && row < list->size(); ++row) {
+            layout += '[' + layout_of(list->fields(row)) + ']';
+        }
     }
     return layout;
 }
@@ -155,6 +166,10 @@ void PropertyForm::add_rows(QFormLayout* form, const Locate& table, Scene& scene
             }
             continue;
         }
+        if (const List* list = stacked_list(field)) {
+            add_stacked_rows(form, place, list->size(), scene);
+            continue;
+        }
         QWidget* input = input_for(place, field);
         input->setToolTip(tip_of(field));
         if (is_table(field)) {
@@ -166,6 +181,37 @@ void PropertyForm::add_rows(QFormLayout* form, const Locate& table, Scene& scene
             label->setFixedWidth(fontMetrics().horizontalAdvance("Collimation (mm)") + 2);
             form->addRow(label, input);
         }
+    }
+}
+
+void PropertyForm::add_stacked_rows(QFormLayout* form, const Place& place, std::size_t count,
+                                    Scene& scene) {
+    for (std::size_t row = 0; row < count; ++row) {
+        auto* title = new QWidget;
+        auto* line = new QHBoxLayout(title);
+        line->setContentsMargins({});
+        line->addWidget(heading(capitalised(place.key) + ' ' + QString::number(row + 1)), 1);
+        const auto add_button = [&](const Command& command, const auto& change) {
+            QToolButton* button =
+                button_for(add_command(title, command, [=, this] { edit(place, change); }));
+            button->setObjectName(command.icon + ' ' + qt(place.key));
+            line->addWidget(button);
+        };
+        if (row + 1 == count) {
+            add_button({"Add another", "add"}, &add_row);
+        }
+        if (count > 1) {
+            add_button({"Remove this one", "remove"},
+                       [row](const Field& list) { remove_row(list, static_cast<int>(row)); });
+        }
+        form->addRow(title);
+        add_rows(
+            form,
+            [place, row](Scene& in) {
+                const List list = std::get<List>(place.in(in).value);
+                return row < list.size() ? list.fields(row) : Fields{};
+            },
+            scene);
     }
 }
 
@@ -345,6 +391,9 @@ QStringList PropertyForm::candidates(TextRole role) const {
     const auto& loaded = frame_.runner.latest().loaded;
     if (role == TextRole::material) {
         add(frame_.document.scene().materials, &MaterialRecipe::name);
+        if (frame_.document.scene().run.study == Study::neutron) {
+            add(multigroup_materials(), &Material::name);
+        }
         add(builtin_material_names(), std::identity{});
     } else if (role == TextRole::nuclide) {
         add(nuclides(), &Nuclide::name);

@@ -32,6 +32,7 @@ private:
     bool is_shown(const Field& field, const Fields& table) const;
     std::string chosen_of(const std::string& one_of, const Fields& table) const;
 
+    void add_stacked_rows(QFormLayout* form, const Place& place, std::size_t count, Scene& scene);
     void add_rows(QFormLayout* form, const Locate& table, Scene& scene);
     QWidget* alternatives_input(const Locate& table, const Fields& fields,
                                 const std::string& one_of);

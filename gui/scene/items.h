@@ -21,6 +21,7 @@ template <class SceneType, class Visit>
 void for_each_list(SceneType& scene, const Visit& visit) {
     visit("source", scene.sources);
     visit("object", scene.objects);
+    visit("lattice", scene.lattices);
     visit("region", scene.regions);
     visit("detector", scene.detectors);
     visit("material", scene.materials);

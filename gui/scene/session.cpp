@@ -122,6 +122,11 @@ void Session::follow_phantom(const LoadedScene& loaded, const LoadedScene* last)
     emit reframed();
 }
 
+QString Session::matter_text(const DVec3& point_mm) const {
+    const MatterAtPoint matter = matter_at(*live().loaded, point_mm);
+    return qt(matter.material) + ", " + rounded(matter.density_g_cm3) + " g/cm³";
+}
+
 render::Layers Session::layers(bool of_reference) const {
     render::Layers layers{.window = display_.window, .solids = solids_};
     if (loaded_ && loaded_->phantom) {

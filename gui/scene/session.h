@@ -7,6 +7,7 @@
 
 namespace kerma::gui {
 
+struct Finish;
 struct Ink;
 
 /// What the colours of the wash mean.
@@ -57,6 +58,11 @@ public:
     virtual QString reference_name() const { return {}; }
     /// What the probe says of the results at a point.
     virtual QStringList values_at(const DVec3& point_mm) const = 0;
+    /// What it says of the matter there.
+    virtual QString matter_text(const DVec3& point_mm) const;
+    /// Paints what lies under a view's picture.
+    virtual void draw_ground(const Ink& /*ink*/, ViewKind /*view*/,
+                             const Finish& /*finish*/) const {}
     /// Paints the study's own marks over a view, under the handles.
     virtual void draw_marks(const Ink& /*ink*/, ViewKind /*view*/) const {}
     /// What the Add menu offers. They outlive the session.

@@ -1,42 +1,15 @@
 #pragma once
 
 #include "gui/dose/dose_session.h"
-#include "gui/widgets/chart.h"
-#include "gui/widgets/result_table.h"
-
-class QBoxLayout;
+#include "gui/scene/panels/result_page.h"
 
 namespace kerma::gui {
 
-/// A tab under the views: content, and a column of buttons. It refreshes only while it is seen.
-class MeasurePage : public QWidget {
-public:
-    /// They also belong in the Export menu.
-    const QList<QAction*>& exports() const { return exports_; }
-
+class MeasurePage : public ResultPage {
 protected:
-    explicit MeasurePage(DoseSession& session);
-
-    virtual void refresh() = 0;
-    void showEvent(QShowEvent* event) override;
-
-    /// Side by side, with a divider that the user can move.
-    void set_content(const QList<QWidget*>& parts);
-    void add_control(QWidget* control);
-
-    /// `name` is the menu's; `label` is the button's.
-    void add_export(const QString& name, const QString& label, const std::function<void()>& run);
-    void export_table(const QString& name, const ResultTable& table);
-    /// As SVG or PDF, or as the CSV text that `numbers` gives.
-    void export_chart(const QString& name, const Chart& chart,
-                      const std::function<std::string()>& numbers = {});
-    void say_empty(const QString& name) const;
+    explicit MeasurePage(DoseSession& session) : ResultPage(session), session_(session) {}
 
     DoseSession& session_;
-
-private:
-    QBoxLayout* buttons_;
-    QList<QAction*> exports_;
 };
 
 /// Volume, mean, minimum, maximum, D95, D2cc and V20 of each structure, and their DVHs.

@@ -1,6 +1,7 @@
 #include "gui/scene/panels/physics_plot.h"
 
 #include "compute/photon/attenuation.h"
+#include "compute/study/neutron/source_energy.h"
 #include "compute/study/source_spectrum.h"
 
 #include <cmath>
@@ -26,6 +27,29 @@ Chart spectrum_chart(const Spectrum& spectrum) {
              .high = 1.08 * spectrum.max_kev()},
             {bins.points.isEmpty() ? "Photons (%)" : "Photons (%/keV)"},
             {bins, lines}};
+}
+
+/// Per unit of lethargy, as neutron spectra are drawn.
+Chart neutron_chart(const Spectrum& spectrum) {
+    const double total = spectrum.total_weight();
+    Series series{.colour = 0xE2A336, .filled = true};
+    for (const SpectrumBin& bin : spectrum.bins) {
+        const double lethargy = std::log(bin.high_kev / bin.low_kev);
+        const double height = bin.weight / total / (lethargy > 0 ? lethargy : 1);
+        const bool alone = series.points.isEmpty() || series.points.last().x() < 999 * bin.low_kev;
+        if (alone && !series.points.isEmpty()) {
+            series.points << QPointF(series.points.last().x(), 0);
+        }
+        if (alone) {
+            series.points << QPointF(1000 * bin.low_kev, 0);
+        }
+        series.points << QPointF(1000 * bin.low_kev, height)
+                      << QPointF(1000 * bin.high_kev, height);
+    }
+    series.points << QPointF(series.points.last().x(), 0);
+    return {{"Energy (eV)", true, series.points.first().x() / 3, series.points.last().x() * 3},
+            {"Share per lethargy"},
+            {series}};
 }
 
 Chart attenuation_chart(const Material& material) {
@@ -75,6 +99,16 @@ PhysicsPlot::PhysicsPlot(Session& session) : session_(session) {
 PhysicsPlot::Subject PhysicsPlot::subject() const {
     const Scene& scene = session_.scene();
     const auto& [key, index] = session_.selection();
+    if (scene.run.study == Study::neutron) { // its cross sections have a chart of their own
+        if (key != "source" || index >= scene.sources.size()) {
+            return {};
+        }
+        const Source& source = scene.sources[index];
+        const Source energy{.energy_kev = source.energy_kev,
+                            .spectrum = source.spectrum,
+                            .neutron = source.neutron};
+        return source.neutron.group || energy == Source{} ? Subject{} : Neutrons{energy};
+    }
     if (key == "source" && index < scene.sources.size()) {
         const Source& source = scene.sources[index];
         return Source{.type = source.type,
@@ -104,6 +138,9 @@ void PhysicsPlot::refresh() {
                 Overloaded{
                     [](std::monostate) { return Chart{}; },
                     [](const Source& source) { return spectrum_chart(source_spectrum(source)); },
+                    [](const Neutrons& neutrons) {
+                        return neutron_chart(neutron_spectrum(neutrons.source));
+                    },
                     [](const auto& named) {
                         return attenuation_chart(find_material(named.first, named.second));
                     }},

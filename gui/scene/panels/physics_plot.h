@@ -12,9 +12,15 @@ public:
     explicit PhysicsPlot(Session& session);
 
 private:
+    struct Neutrons {
+        Source source;
+
+        bool operator==(const Neutrons&) const = default;
+    };
+
     /// Of a source only its energy is kept, so that a drag does not plot it again.
-    using Subject =
-        std::variant<std::monostate, Source, std::pair<std::string, std::vector<MaterialRecipe>>>;
+    using Subject = std::variant<std::monostate, Source, Neutrons,
+                                 std::pair<std::string, std::vector<MaterialRecipe>>>;
 
     Subject subject() const;
     void refresh();

@@ -36,7 +36,14 @@ QString detail_of(const Detector& detector) {
 }
 
 QString detail_of(const MaterialRecipe& material) {
-    return rounded(material.density_g_cm3) + " g/cm³";
+    const auto& [atoms, groups, thermal, kelvin] = material.nuclear;
+    return groups           ? QString("%1-group").arg(groups->total_per_cm.size())
+           : !atoms.empty() ? QString("%1 nuclides").arg(atoms.size())
+                            : rounded(material.density_g_cm3) + " g/cm³";
+}
+
+QString detail_of(const Lattice& lattice) {
+    return rounded(lattice.pitch_mm) + " mm pitch";
 }
 
 QString last_part(const std::filesystem::path& path) {

@@ -40,6 +40,7 @@ public:
 
     void add_source(const Source& source, std::size_t index);
     void add_detector(const Detector& detector, const Scene& scene, std::size_t index);
+    void add_lattice(const Lattice& lattice, std::size_t index);
 
     template <class Owner>
     void add_solid(const char* key, std::vector<Owner> Scene::* list, const Scene& scene) {
@@ -260,6 +261,15 @@ void Collector::add_detector(const Detector& detector, const Scene& scene, std::
     }
 }
 
+void Collector::add_lattice(const Lattice& lattice, std::size_t index) {
+    if (start({"lattice", index}, lattice)) {
+        add(Kind::move, "Move", lattice.center_mm,
+            [index, unit = unit_mm_](Scene& edited, const DVec3& to) {
+                edited.lattices.at(index).center_mm = tidy(to, unit);
+            });
+    }
+}
+
 /// Brings a source that is out of sight to where the line to it leaves the view.
 void pin(Handle& handle, const Projection& projection) {
     const DVec2 low{34, 36}; // clear of the title and the letters
@@ -292,6 +302,9 @@ std::vector<Handle> handles_of(const Scene& scene, const ItemRef& selection,
     collector.add_solid("region", &Scene::regions, scene);
     for (std::size_t i = 0; i < scene.detectors.size(); ++i) {
         collector.add_detector(scene.detectors[i], scene, i);
+    }
+    for (std::size_t i = 0; i < scene.lattices.size(); ++i) {
+        collector.add_lattice(scene.lattices[i], i);
     }
 
     std::vector<Handle> handles = std::move(collector.handles);

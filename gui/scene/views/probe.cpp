@@ -36,8 +36,7 @@ void Probe::refresh() {
             parts << rounded(std::round(*loaded->phantom->image->value_at(point_mm_)) + 0.0, 5) +
                          " HU";
         }
-        const MatterAtPoint matter = matter_at(*loaded, point_mm_);
-        parts << qt(matter.material) + ", " + rounded(matter.density_g_cm3) + " g/cm³";
+        parts << session_.matter_text(point_mm_);
         if (voxel) {
             parts << QString("voxel %1, %2, %3").arg(voxel->x).arg(voxel->y).arg(voxel->z);
         }

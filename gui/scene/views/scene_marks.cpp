@@ -12,10 +12,10 @@ using Kind = Handle::Kind;
 const QColor dark(0x14171B);
 
 QColor colour_of(const std::string& key) {
-    return key == "source"   ? 0xFFC83D
-           : key == "object" ? 0x6CCBFF
-           : key == "region" ? 0x8CF0A0
-                             : 0xD6A2FF;
+    return key == "source"                       ? 0xFFC83D
+           : key == "object" || key == "lattice" ? 0x6CCBFF
+           : key == "region"                     ? 0x8CF0A0
+                                                 : 0xD6A2FF;
 }
 
 QPen pen_for(const Ink& ink, const ItemRef& item, const ItemRef& selection) {
@@ -99,6 +99,7 @@ void draw_items(const Ink& ink, const Session& session, bool slice) {
                            draw_outline(render::outline_of(*panel), pen);
                        }
                    },
+                   [](const Lattice&, const QPen&) {}, // its workspace draws its materials
                    [&](const auto& solid, const QPen& pen) { draw_shape(solid.shape, pen); }};
     for_each_list(scene, [&]<class Row>(const char* key, const std::vector<Row>& rows) {
         if constexpr (std::is_base_of_v<Item, Row>) {

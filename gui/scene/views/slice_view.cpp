@@ -78,7 +78,7 @@ void SliceView::draw_marks(const Ink& ink, const Finish& finish) {
     if (live) {
         draw_items(ink, session_, true);
     }
-    session_.draw_marks(ink, live ? ViewKind::slice : ViewKind::reference);
+    session_.draw_marks(ink, kind());
     if (display.profile_line) {
         draw_profile_line(ink, *display.profile_line, axis_);
     }

@@ -45,6 +45,7 @@ void View::paint(QPainter& painter, const QSizeF& size, const Finish& finish) {
     session_.frame().while_painting([&] {
         const render::DVec2 pixels =
             glm::round(render::DVec2{size.width(), size.height()} * finish.scale);
+        session_.draw_ground({painter, {camera(), {size.width(), size.height()}}}, kind(), finish);
         painter.drawImage(area, picture({camera(), pixels}, finish));
         painted_revision_ = session_.live().result_revision;
     });

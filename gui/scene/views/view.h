@@ -46,6 +46,7 @@ protected:
     /// The projection's size is in pixels. The image may be coarser.
     virtual QImage picture(const render::Projection& projection, const Finish& finish) = 0;
 
+    virtual ViewKind kind() const = 0;
     virtual void draw_marks(const Ink& ink, const Finish& finish) = 0;
     /// A left drag that began away from the handles. At the press, all three points are one.
     virtual void use_tool(const QPointF& start, const QPointF& last, const QPointF& now) = 0;

@@ -19,6 +19,7 @@ public:
 protected:
     QImage picture(const render::Projection& projection, const Finish& finish) override;
 
+    ViewKind kind() const override { return ViewKind::volume; }
     void draw_marks(const Ink& ink, const Finish& finish) override;
     void use_tool(const QPointF& start, const QPointF& last, const QPointF& now) override;
 

@@ -1,4 +1,4 @@
-#include "gui/dose/panels/measure_page.h"
+#include "gui/scene/panels/result_page.h"
 
 #include "compute/core/text.h"
 #include "compute/io/files.h"
@@ -12,7 +12,7 @@
 
 namespace kerma::gui {
 
-MeasurePage::MeasurePage(DoseSession& session) : session_(session), buttons_(new QVBoxLayout) {
+ResultPage::ResultPage(Session& session) : frame_(session.frame()), buttons_(new QVBoxLayout) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(0, 0, 4, 0);
     row->setSpacing(4);
@@ -24,30 +24,30 @@ MeasurePage::MeasurePage(DoseSession& session) : session_(session), buttons_(new
             refresh();
         }
     };
-    connect(&session, &DoseSession::measured, this, refresh_if_seen);
-    connect(&session, &DoseSession::display_changed, this, refresh_if_seen);
+    connect(&session, &Session::measured, this, refresh_if_seen);
+    connect(&session, &Session::display_changed, this, refresh_if_seen);
 }
 
-void MeasurePage::showEvent(QShowEvent* /*event*/) {
+void ResultPage::showEvent(QShowEvent* /*event*/) {
     refresh();
 }
 
-void MeasurePage::set_content(const QList<QWidget*>& parts) {
+void ResultPage::set_content(const QList<QWidget*>& parts, const QList<int>& shares) {
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
     for (QWidget* part : parts) {
         splitter->addWidget(part);
     }
-    splitter->setSizes({8000, 2000});
+    splitter->setSizes(shares);
     static_cast<QBoxLayout*>(layout())->insertWidget(0, splitter, 1);
 }
 
-void MeasurePage::add_control(QWidget* control) {
+void ResultPage::add_control(QWidget* control) {
     buttons_->insertWidget(buttons_->count() - 1, control);
 }
 
-void MeasurePage::add_export(const QString& name, const QString& label,
-                             const std::function<void()>& run) {
+void ResultPage::add_export(const QString& name, const QString& label,
+                            const std::function<void()>& run) {
     exports_ << add_command(this, {name + "…", "export", {}, "Export: " + name}, [this, run] {
         refresh();
         run();
@@ -55,11 +55,11 @@ void MeasurePage::add_export(const QString& name, const QString& label,
     add_control(button_for(add_command(this, {label, "export", {}, "Export: " + name}, run), true));
 }
 
-void MeasurePage::say_empty(const QString& name) const {
-    session_.frame().banner.say(Banner::Topic::notice, name + ": there is nothing to export yet.");
+void ResultPage::say_empty(const QString& name) const {
+    frame_.banner.say(Banner::Topic::notice, name + ": there is nothing to export yet.");
 }
 
-void MeasurePage::export_table(const QString& name, const ResultTable& table) {
+void ResultPage::export_table(const QString& name, const ResultTable& table) {
     if (table.empty()) {
         say_empty(name);
         return;
@@ -67,12 +67,12 @@ void MeasurePage::export_table(const QString& name, const ResultTable& table) {
     const std::string csv = table.csv();
     const auto file = ask_to_save(this, "Export " + name, name.toLower(), {"CSV (*.csv)"});
     if (!file.empty()) {
-        session_.frame().save(file, [file, csv] { write_text(file, csv); });
+        frame_.save(file, [file, csv] { write_text(file, csv); });
     }
 }
 
-void MeasurePage::export_chart(const QString& name, const Chart& chart,
-                               const std::function<std::string()>& numbers) {
+void ResultPage::export_chart(const QString& name, const Chart& chart,
+                              const std::function<std::string()>& numbers) {
     if (chart.series.empty()) {
         say_empty(name);
         return;
@@ -91,7 +91,7 @@ void MeasurePage::export_chart(const QString& name, const Chart& chart,
         };
     if (const auto file = ask_to_save(this, "Export " + name, name.toLower(), formats);
         !file.empty()) {
-        session_.frame().save(file, [write, file] { write(file); });
+        frame_.save(file, [write, file] { write(file); });
     }
 }
 

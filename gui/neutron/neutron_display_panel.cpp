@@ -1,0 +1,72 @@
+#include "gui/neutron/neutron_panels.h"
+
+#include "gui/scene/panels/display_rows.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QScrollArea>
+#include <QStandardItemModel>
+
+namespace kerma::gui {
+namespace {
+
+void add_quantity_row(DisplayForm& form, NeutronSession& session) {
+    using enum NeutronQuantity;
+    auto* box = static_cast<QComboBox*>(form.add_choice(
+        "Quantity", {title_of(flux), title_of(fission), title_of(kerma), title_of(boron_dose)},
+        [&session](const Display&) { return static_cast<int>(session.quantity()); },
+        [&session](Display&, int index) {
+            session.change_own_display([index](NeutronDisplay& display) {
+                display.quantity = static_cast<NeutronQuantity>(index);
+            });
+        }));
+    box->setToolTip("The fission rate is the power. Kerma takes a fixed source and nuclides");
+    form.follow([box, &session](const Display&) {
+        for (int i = 0; i < box->count(); ++i) {
+            static_cast<QStandardItemModel*>(box->model())
+                ->item(i)
+                ->setEnabled(session.result() != nullptr &&
+                             session.result()->volume(static_cast<NeutronQuantity>(i)) != nullptr);
+        }
+    });
+}
+
+void add_own_switch(DisplayForm& form, NeutronSession& session, const QString& label,
+                    bool NeutronDisplay::* flag, const QString& tip) {
+    auto* box = new QCheckBox(label);
+    box->setObjectName(label);
+    box->setToolTip(tip);
+    QObject::connect(box, &QCheckBox::clicked, &session, [&session, flag](bool on) {
+        session.change_own_display([&](NeutronDisplay& display) { display.*flag = on; });
+    });
+    form.follow([=, &session](const Display&) { box->setChecked(session.own_display().*flag); });
+    form.add(box);
+}
+
+} // namespace
+
+QWidget* make_neutron_display_panel(NeutronSession& session) {
+    auto* form = new DisplayForm(session);
+    form->add(heading("Wash"));
+    add_quantity_row(*form, session);
+    form->add_choice("Colours", {"Rainbow", "Viridis", "Inferno"}, &Display::map);
+    form->add_slider("Opacity", &Display::opacity);
+    form->add_switches({{"Wash", &Display::wash, "Without it the slices show the materials"},
+                        {"Logarithmic", &Display::logarithmic, "Four decades"}});
+    form->add_switches({{"Glow in 3-D", &Display::cloud, "The wash as a cloud"},
+                        {"Wash in air", &Display::show_air, "Round a phantom"}});
+
+    form->add(heading("Marks"));
+    add_own_switch(*form, session, "Fission sites", &NeutronDisplay::sites,
+                   "Where some of the last batch's neutrons were born");
+    form->add_switches({{"Neutron tracks", &Display::tracks, "Two dozen, coloured by energy"}});
+    add_own_switch(*form, session, "Cut a corner out in 3-D", &NeutronDisplay::cut_away,
+                   "Up to the crosshair");
+    form->add_switches({{"Crosshair", &Display::crosshair, "Where the slices meet"},
+                        {"Ruler", &Display::ruler, "A scale bar in each slice"}});
+    add_ct_rows(*form);
+    return scrolling(form);
+}
+
+} // namespace kerma::gui

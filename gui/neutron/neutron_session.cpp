@@ -1,0 +1,196 @@
+#include "gui/neutron/neutron_session.h"
+
+#include "compute/model/extent.h"
+#include "compute/neutron/material_map.h"
+#include "gui/neutron/neutron_items.h"
+#include "gui/neutron/neutron_marks.h"
+#include "gui/scene/views/view.h"
+#include "render/dose_level.h"
+
+namespace kerma::gui {
+namespace {
+
+/// A dose takes a prefix, and a density a power of ten.
+ScaledUnit unit_for(double typical, const std::string& unit) {
+    if (unit.starts_with("Gy")) {
+        return {typical, unit};
+    }
+    ScaledUnit scaled;
+    scaled.name = qt(unit).mid(1).replace("cm2", "cm²").replace("cm3", "cm³");
+    const int exponent = typical > 0 ? static_cast<int>(std::floor(std::log10(typical))) : 0;
+    if (std::abs(exponent) >= 3) {
+        scaled.factor = std::pow(10, -exponent);
+        scaled.name.prepend(power_of_ten(exponent) + ' ');
+    }
+    return scaled;
+}
+
+} // namespace
+
+QString title_of(NeutronQuantity quantity) {
+    return std::array{"Flux", "Fission rate", "Neutron kerma", "Boron dose"}.at(
+        static_cast<std::size_t>(quantity));
+}
+
+NeutronSession::NeutronSession(const Frame& frame) : Session(frame) {}
+
+NeutronQuantity NeutronSession::quantity() const {
+    using enum NeutronQuantity;
+    for (const NeutronQuantity wanted :
+         {own_display_.quantity.value_or(fission), fission, boron_dose}) {
+        if (result() != nullptr && result()->volume(wanted) != nullptr) {
+            return wanted;
+        }
+    }
+    return flux;
+}
+
+bool NeutronSession::settled() const {
+    return result() == nullptr || host_.of.voxels == result()->volume(quantity())->voxels;
+}
+
+void NeutronSession::change_own_display(const std::function<void(NeutronDisplay&)>& change) {
+    change(own_display_);
+    measure_soon();
+    emit display_changed();
+    emit changed();
+}
+
+void NeutronSession::follow_run() {
+    materials_.set_map(result() != nullptr ? result()->map : nullptr);
+    if (result() == nullptr && host_.of.voxels) {
+        adopt({});
+    }
+    measure_soon();
+}
+
+void NeutronSession::forget_results() {
+    top_ = 0;
+    own_display_.quantity.reset();
+    display_.cloud = has_phantom(); // it would hide the materials
+    const Scene& opened = scene();
+    if (opened.sources.empty()) { // what there is to resize
+        select(!opened.lattices.empty()  ? ItemRef{"lattice"}
+               : !opened.objects.empty() ? ItemRef{"object", opened.objects.size() - 1}
+                                         : ItemRef{"world"});
+    }
+}
+
+Bounds NeutronSession::bounds_of(const LoadedScene& loaded) const {
+    return loaded.phantom || result() == nullptr ? Session::bounds_of(loaded)
+                                                 : bounds_of_interest(enabled_part(loaded.scene));
+}
+
+void NeutronSession::measure_soon() {
+    if (measuring_ || settled()) {
+        return;
+    }
+    measuring_ = true;
+    const NeutronVolume wanted = *result()->volume(quantity());
+    frame().jobs.run(
+        {},
+        [wanted](const Progress&) {
+            const DoseResult& voxels = *wanted.voxels;
+            return HostVolume{wanted, voxels.dose.to_host(), voxels.sigma.to_host(),
+                              render::high_dose({voxels.grid, voxels.dose_without_air.to_host()},
+                                                voxels.uncertainty_percent)};
+        },
+        [this](HostVolume copy) { adopt(std::move(copy)); }, [this, wanted] { adopt({wanted}); });
+}
+
+void NeutronSession::adopt(HostVolume copy) {
+    measuring_ = false;
+    const bool alike = copy.of.quantity == host_.of.quantity && copy.of.unit == host_.of.unit;
+    host_ = std::move(copy);
+    // A finished run has one scale however it was reached, so its picture can be repeated.
+    const bool final = frame().runner.at_rest() && settled();
+    top_ = render::steadied(alike ? top_ : 0, host_.high, final ? 1 : 1.5);
+    emit measured();
+    emit changed();
+    measure_soon();
+}
+
+Legend NeutronSession::legend() const {
+    using enum render::ColourScale::Kind;
+    if (result() == nullptr) {
+        return {};
+    }
+    return {{display_.map, display_.logarithmic ? logarithmic : linear, display_.wash ? top_ : 0},
+            title_of(host_.of.quantity),
+            unit_for(top_, host_.of.unit)};
+}
+
+void NeutronSession::add_layers(render::Layers& layers, bool /*of_reference*/) const {
+    if (result() == nullptr) {
+        return;
+    }
+    if (!has_phantom()) {
+        layers.solids.clear();
+    }
+    if (const NeutronVolume* volume = result()->volume(host_.of.quantity)) {
+        const Buffer<float>& values =
+            display_.show_air ? volume->voxels->dose : volume->voxels->dose_without_air;
+        layers.wash.voxels = {
+            volume->voxels->grid, {volume->voxels, values.data()}, values.device()};
+    }
+}
+
+QStringList NeutronSession::values_at(const DVec3& point_mm) const {
+    const auto voxel =
+        host_.values.empty() ? std::nullopt : host_.of.voxels->grid.voxel_at(point_mm);
+    if (!voxel) {
+        return {};
+    }
+    const std::size_t i = host_.of.voxels->grid.offset(*voxel);
+    return {unit_for(top_, host_.of.unit).text(Figure{host_.values[i], host_.sigmas[i]})};
+}
+
+QString NeutronSession::matter_text(const DVec3& point_mm) const {
+    if (result() == nullptr) {
+        return Session::matter_text(point_mm);
+    }
+    const std::optional<Medium> medium = result()->map->at(point_mm);
+    if (!medium) {
+        return "outside the world";
+    }
+    const QString name = qt(result()->map->substances().at(medium->material).material.name);
+    return result()->groups > 0 ? name : name + ", " + rounded(medium->density_g_cm3) + " g/cm³";
+}
+
+void NeutronSession::draw_ground(const Ink& ink, ViewKind view, const Finish& finish) const {
+    if (has_phantom()) {
+        return;
+    }
+    if (view == ViewKind::volume) {
+        materials_.paint_volume(ink, finish, own_display_.cut_away);
+    } else {
+        materials_.paint_slice(ink, finish.scale);
+    }
+}
+
+void NeutronSession::draw_marks(const Ink& ink, ViewKind view) const {
+    if (result() == nullptr) {
+        return;
+    }
+    const bool volume = view == ViewKind::volume;
+    if (!has_phantom()) {
+        volume ? draw_material_key(ink, materials_.key()) : materials_.paint_borders(ink);
+    }
+    if (own_display_.sites) {
+        const DVec3 across = glm::abs(ink.projection.camera.axes[2]);
+        draw_fission_sites(ink, *result(),
+                           volume ? HUGE_VAL : 0.02 * glm::dot(across, bounds().size()));
+    }
+    if (display_.tracks) {
+        draw_neutron_tracks(ink, *result());
+        if (volume) {
+            draw_energy_key(ink, *result());
+        }
+    }
+}
+
+const std::vector<ItemPreset>& NeutronSession::presets() const {
+    return neutron_presets();
+}
+
+} // namespace kerma::gui

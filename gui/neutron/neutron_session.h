@@ -1,0 +1,65 @@
+#pragma once
+
+#include "compute/model/neutron_result.h"
+#include "gui/neutron/material_painter.h"
+
+namespace kerma::gui {
+
+/// What only the Neutron workspace lets the user choose.
+struct NeutronDisplay {
+    std::optional<NeutronQuantity> quantity; ///< by default the most telling that the run has
+    bool sites = true;
+    bool cut_away = true;
+};
+
+QString title_of(NeutronQuantity quantity);
+
+/// The neutron run as the views and charts show it.
+class NeutronSession : public Session {
+public:
+    explicit NeutronSession(const Frame& frame);
+
+    /// Null while the run is of another study.
+    const NeutronResult* result() const { return live().result.neutron.get(); }
+    /// The one that the wash is to show.
+    NeutronQuantity quantity() const;
+    const MaterialPainter& materials() const { return materials_; }
+    bool settled() const;
+
+    const NeutronDisplay& own_display() const { return own_display_; }
+    void change_own_display(const std::function<void(NeutronDisplay&)>& change);
+
+    Legend legend() const override;
+    QStringList values_at(const DVec3& point_mm) const override;
+    QString matter_text(const DVec3& point_mm) const override;
+    void draw_ground(const Ink& ink, ViewKind view, const Finish& finish) const override;
+    void draw_marks(const Ink& ink, ViewKind view) const override;
+    const std::vector<ItemPreset>& presets() const override;
+
+protected:
+    void add_layers(render::Layers& layers, bool of_reference) const override;
+    void follow_run() override;
+    void forget_results() override;
+    Bounds bounds_of(const LoadedScene& loaded) const override;
+
+private:
+    /// A volume in host memory, for the probe and the colour scale. It lags a little behind the
+    /// run.
+    struct HostVolume {
+        NeutronVolume of;
+        std::vector<float> values, sigmas;
+        double high = 0;
+    };
+
+    bool has_phantom() const { return live().loaded && live().loaded->phantom; }
+    void measure_soon();
+    void adopt(HostVolume copy);
+
+    NeutronDisplay own_display_;
+    mutable MaterialPainter materials_{*this}; ///< it keeps its pictures
+    HostVolume host_;
+    bool measuring_ = false;
+    double top_ = 0;
+};
+
+} // namespace kerma::gui
