@@ -45,7 +45,7 @@ add_subdirectory(compute)
 add_subdirectory(render)
 add_subdirectory(gui)
 add_subdirectory(app)
-add_subdirectory(installer)
+add_subdirectory(installer install-rules) # build/installer is for the packages
 
 if(BUILD_TESTING)
     enable_testing()

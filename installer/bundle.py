@@ -26,8 +26,16 @@ PLUGINS = (
     "xcbglintegrations/libqxcb-egl-integration.so",
     "xcbglintegrations/libqxcb-glx-integration.so",
 )
-# VTK opens these by name, so ldd does not list them.
-OPENED = ("libEGL.so.1", "libGL.so.1", "libX11.so.6", "libXcursor.so.1")
+# VTK and NVIDIA's driver open these by name, so ldd does not list them.
+OPENED = (
+    "libEGL.so.1",
+    "libGL.so.1",
+    "libX11.so.6",
+    "libXcursor.so.1",
+    "libXext.so.6",
+    "libxcb-dri3.so.0",
+    "libxcb-present.so.0",
+)
 GLIBC = re.compile(r"lib(c|dl|m|mvec|pthread|resolv|rt|util)\.so")
 
 
@@ -69,16 +77,16 @@ def bundle(environment: Path, folder: Path) -> None:
         subprocess.check_call(
             ["patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", program]
         )
+        point_at_system(program, environment)
     (folder / "bin/qt.conf").write_text("[Paths]\nPrefix = ..\nPlugins = lib/qt6/plugins\n")
 
-    packages = installed_packages(environment)
     real = {(environment / file).resolve().relative_to(environment).as_posix() for file in files}
     used = [
-        package
-        for name, package in packages.items()
-        if name in COMPILED_IN or real & set(package["files"])
+        name
+        for name, package in installed_packages(environment).items()
+        if real & set(package["files"])
     ]
-    write_licences(used, folder / "share/kerma/licences")
+    write_licences(environment, [*COMPILED_IN, *used], folder / "share/kerma/licences")
 
 
 if __name__ == "__main__":
