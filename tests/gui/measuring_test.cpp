@@ -1,6 +1,8 @@
 #include "tests/gui/window_test.h"
 
 #include "compute/io/volume_file.h"
+#include "compute/model/builtin_phantom.h"
+#include "compute/study/open_scene.h"
 #include "gui/widgets/chart.h"
 #include "gui/widgets/result_table.h"
 
@@ -122,6 +124,35 @@ TEST_F(Measuring, TablesKeepNamesAsTextAndCarryTheirUncertainty) {
     const std::string csv = file_text(folder / "table.csv");
     EXPECT_NE(csv.find("Sigma of Mean"), std::string::npos);
     EXPECT_NE(csv.find("'=<b>spot"), std::string::npos);
+}
+
+TEST_F(Measuring, TheHeartInTheBeamGetsMoreThanTheThyroidBesideIt) {
+    const std::vector<std::string> organs{"heart", "lung", "liver", "oesophagus", "thyroid"};
+    const Phantom thorax = builtin_phantom("thorax");
+    std::vector<float> label_of(thorax.materials.size());
+    std::string names = "label,name\n";
+    for (std::size_t i = 0; i < label_of.size(); ++i) {
+        if (std::ranges::count(organs, thorax.materials[i].name) > 0) {
+            label_of[i] = static_cast<float>(i);
+            names += fmt::format("{},{}\n", i, thorax.materials[i].name);
+        }
+    }
+    Volume labels{thorax.grid};
+    for (const std::uint16_t medium : thorax.voxels) {
+        labels.values.push_back(label_of[thorax.media[medium].material]);
+    }
+    write_volume(labels, folder / "organs.nrrd");
+
+    Scene chest = open_scene("example:thorax");
+    chest.run.histories = qEnvironmentVariableIsSet("SHOT_DIR") ? 2e6 : 3e4;
+    chest.structures = {folder / "organs.nrrd", folder.write("organs.csv", names)};
+    load(chest);
+    const auto mean = [this](const QString& organ) {
+        const auto rows = find<ResultTable>("organs").findItems(organ, Qt::MatchExactly);
+        return rows.empty() ? NAN : rows[0]->text(2).section(' ', 0, 0).toDouble();
+    };
+    EXPECT_GT(mean("heart"), 5 * mean("thyroid"));
+    shoot("organs");
 }
 
 TEST_F(Measuring, ARegionShowsItsDoseAndItsSpectrum) {
