@@ -54,10 +54,13 @@ requirements:
     - assimp 6.0.*
     - muparser 2.3.*
   run:
+    - libglx
+    - libopengl
     - viskores 1.1.* # 1.2 brings a second, software-only Mesa
   ignore_run_exports:
-    # The CUDA runtime is linked statically, so that Kerma starts where there is no driver.
-    by_name: [cuda-cudart, cuda-version]
+    # The CUDA runtime is linked statically, so that Kerma starts where there is no driver;
+    # GLM is only headers.
+    by_name: [cuda-cudart, cuda-version, glm]
 
 tests:
   - script:
