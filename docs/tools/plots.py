@@ -70,8 +70,10 @@ def profile(top: Axes, bottom: Axes, rows: Rows, x: Sequence[float], label: str)
         lw=0.7,
         color=line.get_color(),
     )
-    top.set_yscale("log")
-    top.legend(fontsize=8)
+    lowest, highest = top.dataLim.intervaly
+    top.set_yscale("log" if highest > 20 * lowest else "linear")
+    top.margins(y=0.25)
+    top.legend(fontsize=8, ncols=2, loc="upper right")
     bottom.axhline(0, color="grey", lw=0.5)
 
 
@@ -89,6 +91,7 @@ def differences(
         label=label,
     )
     axes.set_xticks(places, labels, size=8)
+    axes.set_xlim(-0.5, len(rows) - 0.5)
     axes.axhline(0, color="grey", lw=0.5)
 
 
@@ -121,7 +124,7 @@ def geant4(rows: Rows) -> Figure:
 
 def tg195(rows: Rows) -> Figure:
     figure = new_figure(rows, 3.6)
-    panels = {"1": "air kerma behind aluminium", "2": "radiography", "4.1": "a fan beam"}
+    panels = {"1": "half-value layers", "2": "radiography", "4.1": "a fan beam"}
     all_axes = figure.subplots(1, 3, sharey=True, width_ratios=[3, 6, 3])
     for (case, title), axes in zip(panels.items(), all_axes, strict=True):
         spectra = dict.fromkeys(row.name.split(", ")[1] for row in starting(rows, f"case {case},"))
