@@ -107,6 +107,7 @@ PLOTS: dict[str, Recipe] = {
     "sweep.png": sweep,
     "geant4.png": plot("engine_tests", "Geant4.P*:Geant4.Foils*", plots.geant4),
     "tg195.png": plot("engine_tests", "Tg195.*", plots.tg195),
+    "openmc.png": plot("neutron_tests", "Continuous.TenCases*", plots.openmc),
 }
 
 

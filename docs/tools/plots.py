@@ -1,5 +1,6 @@
 """The validation plots, from the rows that the tests write to COMPARISON_FILE."""
 
+import csv
 import math
 import sys
 from collections.abc import Sequence
@@ -30,6 +31,8 @@ class Row:
 
 
 Rows = list[Row]
+
+OPENMC_TABLES = Path(__file__).resolve().parents[2] / "tests/neutron/reference"
 
 
 def read_rows(table: Path, tests: str) -> Rows:
@@ -72,7 +75,7 @@ def profile(top: Axes, bottom: Axes, rows: Rows, x: Sequence[float], label: str)
     )
     lowest, highest = top.dataLim.intervaly
     top.set_yscale("log" if highest > 20 * lowest else "linear")
-    top.margins(y=0.25)
+    top.margins(y=0.35)
     top.legend(fontsize=8, ncols=2, loc="upper right")
     bottom.axhline(0, color="grey", lw=0.5)
 
@@ -136,4 +139,47 @@ def tg195(rows: Rows) -> Figure:
         axes.legend(fontsize=8)
     all_axes[0].set_ylabel("Difference (%)")
     figure.suptitle("Kerma against the mean of TG-195's four codes")
+    return figure
+
+
+def openmc_bins(rows: Rows, table: str, case: str, quantity: str) -> list[tuple[Row, float, float]]:
+    """The bins that were compared, each with its edges from the reference table."""
+    lines = csv.reader((OPENMC_TABLES / f"{table}.csv").read_text().splitlines())
+    edges = [(float(line[2]), float(line[3])) for line in lines if line[:2] == [case, quantity]]
+    return [
+        (row, *edges[int(row.name.split()[-1])])
+        for row in starting(rows, f"{case} {quantity} bin ")
+    ]
+
+
+def openmc(rows: Rows) -> Figure:
+    figure = new_figure(rows, 5.5)
+    axes = figure.subplot_mosaic("kab;kcd", height_ratios=[2, 1], width_ratios=[2, 3, 3])
+    for top, bottom in ("ac", "bd"):
+        axes[bottom].sharex(axes[top])
+    critical = [row for row in rows if row.name.endswith(" k")]
+    axes["k"].errorbar(
+        [1e5 * (row.ours - row.reference) for row in critical],
+        [row.name.removesuffix(" k") for row in critical],
+        xerr=[1e5 * math.hypot(row.our_sigma, row.reference_sigma) for row in critical],
+        fmt="o",
+        ms=4,
+    )
+    axes["k"].axvline(0, color="grey", lw=0.5)
+    axes["k"].set(xlabel="Difference in k (pcm)", title="Criticality")
+
+    for case in ("godiva", "solution_sphere", "pin_square"):
+        bins = openmc_bins(rows, "ce_spectra", case, "region1_track_cm")
+        middles = [math.sqrt(low * high) for _, low, high in bins]
+        profile(axes["a"], axes["c"], [row for row, _, _ in bins], middles, case)
+    axes["a"].set(xscale="log", ylabel="Track length in the group (cm)", title="Spectra")
+    axes["c"].set(xlabel="Energy (eV)", ylabel="Difference (%)")
+
+    for case in ("water_14MeV", "carbon_14MeV", "iron_14MeV", "bnct_1keV"):
+        bins = openmc_bins(rows, "ce_profiles", case, "track_cm")
+        middles = [(low + high) / 2 for _, low, high in bins]
+        profile(axes["b"], axes["d"], [row for row, _, _ in bins], middles, case)
+    axes["b"].set(ylabel="Track length in the bin (cm)", title="Fixed sources")
+    axes["d"].set(xlabel="Radius or depth (cm)")
+    figure.suptitle("Kerma (dots) and OpenMC (lines), per source neutron")
     return figure

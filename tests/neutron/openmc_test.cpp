@@ -1,6 +1,7 @@
 // Ten cases against OpenMC, which read the same ACE files: no gap in the data excuses one here.
 #include "compute/study/neutron/neutron_output.h"
 #include "tests/neutron/runs.h"
+#include "tests/support/record.h"
 
 #include <numeric>
 #include <set>
@@ -123,6 +124,7 @@ TEST_P(Continuous, TenCasesAgreeWithOpenMc) {
             if (!on_gpu()) { // a few blocks can show far less spread than there is
                 row.ours.sigma = std::max(row.ours.sigma, row.openmc.sigma * noise);
             }
+            record_comparison(name + ' ' + row.name, row.ours, row.openmc);
             EXPECT_LE(row.strain(), 1) << row.text();
             EXPECT_TRUE(!on_gpu() || row.ours.sigma <= row.openmc.sigma) << row.text();
         }
