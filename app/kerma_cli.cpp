@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/mesh_commands.h"
+#include "app/cli/pet_commands.h"
 #include "app/device_options.h"
 #include "compute/core/progress.h"
 #include "compute/core/version.h"
@@ -17,6 +18,7 @@ public:
         declare_run();
         declare_files();
         declare_meshes();
+        declare_pet();
         declare_lists();
     }
 
@@ -143,6 +145,29 @@ private:
         device_.declare(simplify);
     }
 
+    void declare_pet() {
+        CLI::App& gpet = add("import-gpet", "Turn gPET's input files into a scene",
+                             [this] { return cli::import_gpet(files_.input, files_.output); });
+        gpet.add_option("SETTINGS", files_.input, "Such as input_PET.in")->required();
+        gpet.add_option("-o,--output", files_.output, "The scene; its phantom goes beside it")
+            ->type_name("SCENE")
+            ->required();
+
+        CLI::App& nema = add("nema", "Measure PET scanners as NEMA does, side by side",
+                             [this] { return cli::nema(nema_, device_.apply()); });
+        nema.add_option("SCANNER", nema_.scanners, "Presets such as vereos, or scenes")->required();
+        nema.add_option("--test", nema_.test,
+                        "sensitivity, scatter, count-rate, resolution, image-quality or all");
+        nema.add_option("--effort", nema_.effort, "Scales the number of decays")
+            ->check(CLI::Range(0.01, 1000.0));
+        nema.add_option_function<std::string>(
+                "--set", [this](const std::string& setting) { nema_.settings.push_back(setting); },
+                "Changes a key: digitizer.timing_ps=200")
+            ->type_name("KEY=VALUE")
+            ->trigger_on_parse();
+        device_.declare(nema);
+    }
+
     void declare_lists() {
         CLI::App& examples = add("examples", "List the examples, or write one out to edit",
                                  [this] { return cli::examples(example_, run_.folder); });
@@ -161,6 +186,7 @@ private:
     cli::FileArguments files_;
     cli::SurfaceArguments surface_;
     SimplifyTarget target_;
+    cli::NemaArguments nema_;
     std::string histories_, seed_, example_;
 };
 

@@ -25,6 +25,7 @@ kerma_compute_library(model PUBLIC kerma_core PRIVATE kerma_resources ${XRAYLIB}
 kerma_compute_library(geometry PUBLIC kerma_model)
 kerma_compute_library(photon PUBLIC kerma_geometry PRIVATE ${XRAYLIB})
 kerma_compute_library(neutron PUBLIC kerma_photon)
+kerma_compute_library(pet PUBLIC kerma_photon)
 kerma_compute_library(analysis PUBLIC kerma_model)
 kerma_compute_library(mesh PUBLIC kerma_analysis)
 # One rounding decides which edge collapses, so a GPU must round as the CPU does.
@@ -35,7 +36,7 @@ kerma_compute_library(io PUBLIC kerma_analysis
     PRIVATE ${ITK_LIBRARIES} PNG::PNG assimp::assimp tomlplusplus::tomlplusplus)
 target_include_directories(kerma_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 
-kerma_compute_library(study PUBLIC kerma_photon kerma_analysis kerma_io nlohmann_json::nlohmann_json
+kerma_compute_library(study PUBLIC kerma_pet kerma_photon kerma_analysis kerma_io nlohmann_json::nlohmann_json
     PRIVATE kerma_resources)
 target_link_libraries(kerma_study PUBLIC kerma_neutron)
 target_link_libraries(kerma_study PUBLIC kerma_mesh)

@@ -3,9 +3,9 @@ find_package(GTest REQUIRED)
 # The engines' tests and benchmarks link without io/, so they are small enough to copy to a GPU.
 kerma_sources(sources problems)
 add_library(kerma_test_problems STATIC ${sources})
-target_link_libraries(kerma_test_problems PUBLIC kerma_photon)
+target_link_libraries(kerma_test_problems PUBLIC kerma_pet kerma_photon)
 
-add_executable(kerma-bench bench/photon_bench.cpp)
+add_executable(kerma-bench bench/photon_bench.cpp bench/pet_bench.cpp)
 target_link_libraries(kerma-bench PRIVATE kerma_test_problems)
 
 find_package(meshoptimizer REQUIRED)
@@ -41,6 +41,8 @@ kerma_test(io_tests FOLDERS io analysis LINK kerma_io kerma_analysis nlohmann_js
 kerma_test(mesh_tests FOLDERS mesh LINK kerma_mesh kerma_io VTK::FiltersCore nlohmann_json::nlohmann_json)
 kerma_test(engine_tests FOLDERS core model geometry photon physics LINK kerma_test_problems)
 kerma_test(neutron_tests FOLDERS neutron LINK kerma_study) # it calls nothing that needs ITK
+kerma_test(pet_tests FOLDERS pet LINK kerma_test_problems)
+target_sources(pet_tests PRIVATE physics/comparison.cpp)
 kerma_test(study_tests FOLDERS study app LINK kerma_study nlohmann_json::nlohmann_json)
 target_compile_definitions(study_tests PRIVATE KERMA_CLI="$<TARGET_FILE:kerma-cli>")
 add_dependencies(study_tests kerma-cli)

@@ -118,7 +118,8 @@ struct Gantry {
     float bore = 0;  ///< no panel comes nearer to the axis
     float reach = 0; ///< of a panel from its `middle`
     float z_middle = 0, z_half = 0;
-    float typical_depth = 0; ///< at which a photon of 511 keV first interacts
+    float crystal_per_mm = 0; ///< at 511 keV
+    float typical_depth = 0;  ///< at which such a photon first interacts
     std::array<SleeveBody, 3> sleeves;
     int sleeve_count = 0;
 

@@ -78,7 +78,8 @@ GantrySetup::GantrySetup(Device device, const Scanner& scanner, std::span<const 
              .crystal = medium(0),
              .filler = medium(1),
              .z_middle = static_cast<float>(own.center().z),
-             .z_half = static_cast<float>(own.size().z / 2)};
+             .z_half = static_cast<float>(own.size().z / 2),
+             .crystal_per_mm = static_cast<float>(per_mm)};
     view_.grid.cuts = cuts_.data();
     view_.grid.cut_count = static_cast<int>(cuts.size());
     measure_outline(view_, scanner);

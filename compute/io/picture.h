@@ -20,7 +20,7 @@ public:
     /// Red, green and blue from 0 to 1. Pixels outside the picture are ignored.
     void set(int x, int y, const Vec3& colour);
 
-    /// In white. The font has numbers and the letters of "Gy/history"; others leave a gap.
+    /// In white. The font has numbers and the letters of "Gy/history" and "kBq/mL" only.
     void write_centered(int x, int top, std::string_view text);
 
     /// Writes atomically.

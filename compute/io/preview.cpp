@@ -50,9 +50,9 @@ Vec3 washed(float hu, float share_of_top) {
 } // namespace
 
 void write_preview(const Volume& dose, const std::function<float(const DVec3&)>& hu_at,
-                   const std::filesystem::path& file) {
+                   const std::filesystem::path& file, const std::optional<DVec3>& through_mm) {
     const float top = top_of_scale(dose);
-    const DVec3 through = middle_of_dose(dose);
+    const DVec3 through = through_mm ? *through_mm : middle_of_dose(dose);
     const Bounds bounds = dose.grid.bounds();
     const double pixel_mm = largest(bounds.size()) / side;
 

@@ -241,7 +241,7 @@ Fields fields(Scene& scene) {
     add.list(&Scene::sources, {"source", "Sources", "", "Where photons start."});
     add.list(&Scene::regions, {"region", "Regions", "", "Shapes to score in, with no matter."});
     add.list(&Scene::detectors, {"detector", "Detectors", "", "Flat panels that count energy."});
-    add_pet_fields(out, scene.pet, scene.run.study == Study::pet);
+    add_pet_fields(out, scene);
     add_neutron_fields(out, scene);
     return out;
 }

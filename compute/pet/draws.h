@@ -31,4 +31,10 @@ KERMA_HD inline Vec2 gaussians(float radial, float angular) {
     return on_circle(angular) * sqrtf(greater(-2 * logf(radial), 0));
 }
 
+/// The `index`th of a sequence that fills the unit cube evenly (Roberts's).
+KERMA_HD inline Vec3 even_point(int index) {
+    const DVec3 steps{0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+    return glm::fract(0.5 + steps * static_cast<double>(index));
+}
+
 } // namespace kerma::pet

@@ -108,11 +108,10 @@ ConfinedVolume::ConfinedVolume(const Source& source, const photon::Matter& matte
 }
 
 double ConfinedVolume::volume_mm3(int points) const {
-    constexpr DVec3 steps{0.8191725133961645, 0.6710436067037893, 0.5497004779019703}; // Roberts
     int inside = 0;
     for (int i = 0; i < points; ++i) {
-        const Vec3 at(glm::fract(0.5 + steps * static_cast<double>(i)));
-        inside += emitter_.holds(matter_, (2.0F * at - 1.0F) * emitter_.place.half) ? 1 : 0;
+        inside +=
+            emitter_.holds(matter_, (2.0F * even_point(i) - 1.0F) * emitter_.place.half) ? 1 : 0;
     }
     return 8 * product(DVec3(emitter_.place.half)) * inside / points;
 }

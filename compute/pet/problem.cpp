@@ -55,7 +55,10 @@ Grid Problem::image_grid() const {
     for (std::size_t axis = 0; axis < 3 && !wanted.voxel_mm.empty(); ++axis) {
         spacing[static_cast<int>(axis)] = wanted.voxel_mm[axis % wanted.voxel_mm.size()];
     }
-    const DVec3 size = glm::max(glm::ceil(extent / spacing - 1e-6), 1.0);
+    DVec3 size = glm::max(glm::ceil(extent / spacing - 1e-6), 1.0);
+    if (!wanted.size_mm) { // odd, so that what lies in the middle is not split between voxels
+        size += 1.0 - glm::mod(size, 2.0);
+    }
     if (product(size) > most_voxels) {
         throw InputError("grid: {:g} × {:g} × {:g} voxels are too many for a PET image; the limit "
                          "is {:.0f} in all. Raise grid.voxel_mm or lower grid.size_mm",

@@ -2,7 +2,6 @@
 
 #include "compute/core/launch.h"
 #include "compute/pet/counter.h"
-#include "compute/pet/draws.h"
 
 namespace kerma::pet {
 namespace {
@@ -56,14 +55,8 @@ struct Record {
     KERMA_HD void operator()(std::uint64_t i) const {
         const Coincidence& pair = coincidences[i];
         atomic_add(counts[count_row(i) * row_size + static_cast<int>(pair.kind)], 1);
-        // Lines are spread over their crystals, or bins that no two centres join would stay empty.
-        const Bits bits = draw_bits(0, Stream::dither, pair.time_ps, pair.second_crystal);
-        const Vec4 shift =
-            (Vec4{uniform(bits[0]), uniform(bits[1]), uniform(bits[2]), uniform(bits[3])} - 0.5F) *
-            0.999F;
-        const Vec3 first = gantry.point_of(pair.first_crystal, {shift.x, shift.y});
-        const Vec3 second = gantry.point_of(pair.second_crystal, {shift.z, shift.w});
-        const Ray line = gantry.to_own({first, second - first});
+        const Ray line = gantry.to_own(
+            EventLine(gantry, pair.first_crystal, pair.second_crystal, pair.time_ps).ray);
         if (line.direction.x == 0 && line.direction.y == 0) {
             return;
         }
@@ -81,13 +74,9 @@ struct Record {
 
 private:
     KERMA_HD void add_to_summed(const Ray& line) const {
-        Vec2 normal = glm::normalize(Vec2{line.direction.y, -line.direction.x});
-        normal = normal.y < 0 ? -normal : normal;
-        const float across = glm::dot(normal, Vec2(line.origin)) / summed_reach(gantry);
-        const float half_turns = fabsf(atan2f(normal.y, normal.x)) / static_cast<float>(pi);
-        const int view = glm::min(static_cast<int>(half_turns * SummedSinogram::views),
-                                  SummedSinogram::views - 1);
-        const float bin = 0.5F * (across + 1) * SummedSinogram::bins;
+        const SinogramPlace place(line);
+        const int view = place.view(SummedSinogram::views);
+        const float bin = 0.5F * (place.aside_mm / summed_reach(gantry) + 1) * SummedSinogram::bins;
         if (bin >= 0 && bin < SummedSinogram::bins) {
             count_one(summed[view * SummedSinogram::bins + static_cast<int>(bin)]);
         }

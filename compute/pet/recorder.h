@@ -1,18 +1,11 @@
 // What is kept of the coincidences: counts, sinograms, and the events for the image.
 #pragma once
 
-#include "compute/geometry/gantry.h"
 #include "compute/model/pet/result.h"
 #include "compute/pet/event_buffers.h"
+#include "compute/pet/image_event.h"
 
 namespace kerma::pet {
-
-/// As much of a coincidence as reconstruction needs.
-struct alignas(16) ImageEvent {
-    std::uint32_t first_crystal, second_crystal;
-    std::int32_t lag_ps;
-    CoincidenceKind kind;
-};
 
 enum class SinogramPart { prompts, scatters, delayeds };
 

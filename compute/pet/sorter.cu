@@ -64,11 +64,13 @@ struct Pairing {
             });
         }
         // The delayed singles meet the policy as if they had come in the window itself, so that
-        // the delayeds suffer the losses that the randoms do.
+        // the delayeds suffer the losses that the randoms do. A single in the middle of the window
+        // has only the rest of it, as it has for randoms.
         const Range late = within(opener + prompt.count, opened_ps + delay_ps);
         if (late.count > 0) {
             apply_policy(prompt, late, [&](std::uint32_t a, std::uint32_t b) {
-                if (a < own.first + own.count && b >= late.first) {
+                if (a < own.first + own.count && b >= late.first &&
+                    singles[b].time_ps - delay_ps >= singles[a].time_ps) {
                     keep(a, b, true);
                 }
             });

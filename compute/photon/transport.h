@@ -87,6 +87,31 @@ KERMA_HD inline Flight fly(const TransportView& view, const Photon& photon, Rand
     }
 }
 
+struct Collision {
+    Process process;
+    Scatter out; ///< with no energy where no photon goes on
+};
+
+KERMA_HD inline Collision sample_collision(const CrossSections& xs, Flight& flight,
+                                           float energy_kev, Random& random) {
+    const int material = flight.medium.material;
+    const Process process = choose_process(xs, material, flight.energy, flight.pick);
+    Scatter out{0, 0, 0};
+    if (process == Process::compton) {
+        out = sample_compton(xs, material, energy_kev, random);
+    } else if (process == Process::rayleigh) {
+        out = sample_rayleigh(xs, material, energy_kev, random);
+    } else if (process != Process::absorption) { // a new photon, in any direction
+        const Vec4 u = random.draw();
+        out = {2 * u.x, electron_kev, u.y};
+        if (process == Process::fluorescence) {
+            out.energy_kev =
+                lesser(sample_xray_kev(xs, material, flight.energy, flight.pick, u.z), energy_kev);
+        }
+    }
+    return {process, out};
+}
+
 /// Runs histories for an observer. The loop is flat, one flight to a turn, so that the lanes of a
 /// warp stay together whatever the lengths of their histories.
 template <class Watcher>
@@ -130,26 +155,11 @@ private:
     /// Electrons and positrons leave their kinetic energy at the site. A photon that ends has no
     /// energy afterwards.
     KERMA_HD Process collide(Photon& photon, Flight& flight, Random& random, Lane& lane) const {
-        const int material = flight.medium.material;
-        const Process process = choose_process(view.xs, material, flight.energy, flight.pick);
-        Scatter out{0, 0, 0};
-        std::uint32_t past = photon.past;
-        if (process == Process::compton) {
-            out = sample_compton(view.xs, material, photon.energy_kev, random);
-            past |= had_compton;
-        } else if (process == Process::rayleigh) {
-            out = sample_rayleigh(view.xs, material, photon.energy_kev, random);
-            past |= had_rayleigh;
-        } else if (process != Process::absorption) { // a new photon, in any direction
-            const Vec4 u = random.draw();
-            out = {2 * u.x, electron_kev, u.y};
-            if (process == Process::fluorescence) {
-                out.energy_kev =
-                    lesser(sample_xray_kev(view.xs, material, flight.energy, flight.pick, u.z),
-                           photon.energy_kev);
-            }
-            past = born_in_matter;
-        }
+        const auto [process, out] = sample_collision(view.xs, flight, photon.energy_kev, random);
+        const std::uint32_t past = process == Process::compton      ? photon.past | had_compton
+                                   : process == Process::rayleigh   ? photon.past | had_rayleigh
+                                   : process == Process::absorption ? photon.past
+                                                                    : born_in_matter;
         const float kept_kev = out.energy_kev >= 1 ? out.energy_kev : 0; // the tables end there
         const float radiated_kev = process == Process::pair ? 2 * kept_kev : kept_kev;
 

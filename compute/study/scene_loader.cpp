@@ -9,6 +9,7 @@
 #include "compute/model/scene_check.h"
 #include "compute/study/ct_cache.h"
 #include "compute/study/mesh_shapes.h"
+#include "compute/study/phantom_densities.h"
 #include "compute/study/source_spectrum.h"
 
 #include <algorithm>
@@ -45,7 +46,12 @@ Phantom read_phantom(const Scene& scene, Warnings& warnings, const Progress& pro
     for (const auto& [label, name] : settings.materials) {
         materials[label] = find_material(name, scene.materials);
     }
-    return phantom_from_labels(read_volume(settings.labels, warnings, {}, progress), materials);
+    Phantom phantom =
+        phantom_from_labels(read_volume(settings.labels, warnings, {}, progress), materials);
+    if (settings.densities.empty()) {
+        return phantom;
+    }
+    return with_densities(phantom, read_volume(settings.densities, warnings, {}, progress));
 }
 
 std::vector<Mask> rasterise_checked(const StructureSet& set, const Grid& grid, Warnings& warnings,
@@ -107,12 +113,13 @@ void SceneLoader::load_phantom(LoadedScene& loaded, const Progress& progress) {
         return;
     }
     const bool labels = !settings.labels.empty();
-    loaded.phantom = phantom_.get({settings, FileStamp(labels ? settings.labels : settings.ct),
-                                   labels ? scene.materials : Recipes{}},
-                                  loaded.warnings, [&](Warnings& warnings) {
-                                      progress.report(0);
-                                      return read_phantom(scene, warnings, progress);
-                                  });
+    loaded.phantom =
+        phantom_.get({settings, FileStamp(labels ? settings.labels : settings.ct),
+                      FileStamp(settings.densities), labels ? scene.materials : Recipes{}},
+                     loaded.warnings, [&](Warnings& warnings) {
+                         progress.report(0);
+                         return read_phantom(scene, warnings, progress);
+                     });
 }
 
 void SceneLoader::load_structures(LoadedScene& loaded, const Progress& progress) {

@@ -2,6 +2,7 @@
 
 #include "compute/study/dose/dose_simulation.h"
 #include "compute/study/neutron/neutron_simulation.h"
+#include "compute/study/pet/pet_simulation.h"
 
 namespace kerma {
 
@@ -10,7 +11,7 @@ std::unique_ptr<Simulation> make_simulation(Study study, Device device) {
     case Study::dose:
         return make_dose_simulation(device);
     case Study::pet:
-        break;
+        return make_pet_simulation(device);
     case Study::neutron:
         return make_neutron_simulation(device);
     }

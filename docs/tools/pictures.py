@@ -101,6 +101,9 @@ SCREENSHOTS: dict[str, Recipe] = {
     "window.png": window("example:thorax", size="2000x1125", histories="5e6"),
     "scene.png": window("example:chest-ct", theme="light", histories="3e6"),
     "organs.png": shot("Measuring.TheHeartInTheBeam*", "organs"),
+    "pet.png": shot("PetWindow.TheNemaExample*", "pet"),
+    "pet-brain.png": shot("PetWindow.TheBrainExample*", "pet-brain", "light"),
+    "pet-nema.png": shot("PetWindow.TwoScanners*", "pet-nema"),
 }
 
 PLOTS: dict[str, Recipe] = {

@@ -142,6 +142,7 @@ void MainWindow::add_workspaces(QToolBar* tools) {
             histories_.addStack(page->own_history());
         }
         connect(page, &Workspace::switch_wanted, this, &MainWindow::switch_to);
+        connect(page, &Workspace::open_wanted, files_, &SceneFiles::open);
         tools->addActions(page->tools());
         for (QMenu* menu : page->menus()) {
             menuBar()->addMenu(menu);

@@ -1,5 +1,7 @@
 #include "gui/frame/scene_files.h"
 
+#include "compute/io/files.h"
+#include "compute/io/pet/gpet_file.h"
 #include "compute/io/scene_file.h"
 #include "compute/io/structure_file.h"
 #include "compute/io/volume_file.h"
@@ -11,11 +13,13 @@
 #include "gui/widgets/text.h"
 #include "gui/widgets/theme.h"
 
+#include <QDateTime>
 #include <QFileInfo>
 #include <QInputDialog>
 #include <QMenu>
 #include <QMessageBox>
 #include <QSettings>
+#include <QStandardPaths>
 
 namespace kerma::gui {
 namespace {
@@ -37,6 +41,14 @@ fs::path whole_ct(const fs::path& path, std::shared_ptr<const LoadedCt>& held,
     }
     return smallest(volume.grid.size) == 1 && !volume.dicom_identity.empty() ? path.parent_path()
                                                                              : path;
+}
+
+/// Where an import keeps the volumes that its scene refers to.
+fs::path imported_stem() {
+    const fs::path folder =
+        to_path(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation)) / "imported";
+    provide_folder(folder);
+    return folder / to_path(QDateTime::currentDateTime().toString("yyyyMMdd-hhmmss-zzz"));
 }
 
 void remember(const QString& name) {
@@ -76,6 +88,7 @@ struct SceneFiles::Opened {
     std::string name;
     std::shared_ptr<const LoadedCt> ct;
     std::optional<StructureSettings> structures;
+    Warnings notes;
 };
 
 SceneFiles::SceneFiles(const Frame& frame, QWidget* window)
@@ -163,6 +176,9 @@ void SceneFiles::read(const QStringList& names, const std::string& series) {
             if (names_a_scene(name)) {
                 opened.scene = open_scene(name);
                 opened.name = given.startsWith("example:") ? name : path.string();
+            } else if (names_gpet_settings(path)) {
+                opened.scene = import_gpet(path, imported_stem(), opened.notes);
+                opened.name = path;
             } else if (opened.scene || (fs::is_regular_file(path) && is_rtstruct(path))) {
                 opened.structures = structures_in(path);
             } else {
@@ -204,6 +220,13 @@ void SceneFiles::adopt(Opened opened, const QStringList& names) {
         held_ct_ = opened.ct;
         frame_.document.reset(scene, name.section('/', -1, -1, QString::SectionSkipEmpty),
                               own_file ? opened.name : "");
+        QStringList notes;
+        for (const std::string& note : opened.notes) {
+            notes << qt(note).remove(QFileInfo(name).path() + '/');
+        }
+        if (!notes.isEmpty()) {
+            frame_.banner.say(Banner::Topic::offer, notes.join('\n'));
+        }
         if (!example) {
             remember(name);
         }

@@ -56,6 +56,8 @@ public:
 signals:
     /// Asks the window to bring the workspace of this name to the front.
     void switch_wanted(const QString& name);
+    /// Asks it to open files or an example, as File > Open does.
+    void open_wanted(const QStringList& names);
 
 protected:
     /// A dock with no title bar, and the command that hides and shows it.

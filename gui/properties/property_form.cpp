@@ -2,6 +2,7 @@
 
 #include "compute/model/builtin_phantom.h"
 #include "compute/model/nuclear_material.h"
+#include "compute/model/pet/positron_emitter.h"
 #include "compute/model/structure.h"
 #include "gui/properties/table_input.h"
 #include "gui/widgets/controls.h"
@@ -395,6 +396,8 @@ QStringList PropertyForm::candidates(TextRole role) const {
             add(multigroup_materials(), &Material::name);
         }
         add(builtin_material_names(), std::identity{});
+    } else if (role == TextRole::nuclide && frame_.document.scene().run.study == Study::pet) {
+        add(positron_emitters(), &PositronEmitter::name);
     } else if (role == TextRole::nuclide) {
         add(nuclides(), &Nuclide::name);
     } else if (role == TextRole::builtin_phantom) {

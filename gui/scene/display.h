@@ -30,6 +30,7 @@ struct Display {
 
     bool outlines = true;
     std::set<std::string> hidden_structures;
+    bool items = true; ///< the outlines and handles of sources, objects and the like
     bool crosshair = true;
     bool ruler = true;
     bool tracks = false;
@@ -45,6 +46,7 @@ struct Display {
     Tool tool = Tool::crosshair;
     std::optional<Segment> profile_line;
     bool side_by_side = false;
+    bool reference_in_grid = false; ///< in the place of the sagittal slice
     GammaCriteria gamma;
 };
 

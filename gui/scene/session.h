@@ -56,6 +56,9 @@ public:
     virtual Legend legend() const = 0;
     /// What stands beside the live slice while `Display::side_by_side` is set; empty for nothing.
     virtual QString reference_name() const { return {}; }
+    virtual QString live_name() const { return "Live"; }
+    /// What the 3-D view is fitted to.
+    virtual Bounds volume_bounds() const { return bounds_; }
     /// What the probe says of the results at a point.
     virtual QStringList values_at(const DVec3& point_mm) const = 0;
     /// What it says of the matter there.

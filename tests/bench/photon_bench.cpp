@@ -1,7 +1,8 @@
-// kerma-bench [w1 | voxel_60]...: the photon engine's speed beside its peers'.
+// kerma-bench [w1 | voxel_60 | w2 | w3 | nema]...: the engines' speeds beside their peers'.
 #include "compute/core/text.h"
 #include "compute/core/threads.h"
 #include "compute/photon/dose_engine.h"
+#include "tests/bench/pet_bench.h"
 #include "tests/problems/problems.h"
 #include "tests/problems/w1_reference.h"
 
@@ -75,8 +76,15 @@ int main(int argc, char** argv) try {
             test::bench_w1(choose_device(DeviceRequest::automatic));
         } else if (same_word(name, "voxel_60")) {
             test::bench_voxel_60();
+        } else if (same_word(name, "w2")) {
+            test::bench_w2(choose_device(DeviceRequest::automatic));
+        } else if (same_word(name, "w3")) {
+            test::bench_w3(choose_device(DeviceRequest::automatic));
+        } else if (same_word(name, "nema")) {
+            test::bench_nema(choose_device(DeviceRequest::automatic));
         } else {
-            throw InputError("unknown benchmark '{}'; there are w1 and voxel_60", name);
+            throw InputError("unknown benchmark '{}'; there are w1, voxel_60, w2, w3 and nema",
+                             name);
         }
     }
     return 0;

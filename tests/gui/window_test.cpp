@@ -211,7 +211,7 @@ void Desk::pick(const QString& name, const QString& entry, QWidget* within) {
 void Desk::open_tab(const QString& title) {
     for (auto* bar : window_->findChildren<QTabBar*>()) {
         for (int tab = 0; tab < bar->count(); ++tab) {
-            if (bar->tabText(tab) == title) {
+            if (bar->isVisible() && bar->tabText(tab) == title) {
                 click(*bar, bar->tabRect(tab).center());
             }
         }

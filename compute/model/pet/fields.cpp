@@ -132,10 +132,10 @@ Fields fields(ReconstructionSettings& reconstruction) {
     add.value(&R::sensitivity,
               {"sensitivity", "Sensitivity", "", "Correct for what the scanner sees of a voxel."});
     add.value(&R::attenuation, {"attenuation", "Attenuation", "", "Correct for the matter."});
-    add.value(&R::randoms, {"randoms", "Randoms", "", "Leave random coincidences out."});
-    add.value(&R::scatter, {"scatter", "Scatter", "", "Leave scattered coincidences out."});
+    add.value(&R::randoms, {"randoms", "Randoms", "", "Account for them, from the delayeds."});
+    add.value(&R::scatter, {"scatter", "Scatter", "", "Account for it, from the events' labels."});
     add.value(&R::filter_mm,
-              {"filter_mm", "Filter", "mm", "A Gaussian's FWHM; by default 1.5 voxels."})
+              {"filter_mm", "Filter", "mm", "A Gaussian's FWHM; by default it follows the counts."})
         .within({0, 100});
     add.value(&R::max_events,
               {"max_events", "Most events", "", "The image is made of the scan's first so many."})
@@ -162,9 +162,20 @@ Fields fields(OutputSettings& output) {
     return out;
 }
 
-void add_pet_fields(Fields& out, PetSettings& settings, bool applies) {
+void add_pet_fields(Fields& out, Scene& scene) {
     using P = PetSettings;
-    FieldBuilder add(out, settings, applies);
+    auto& sources = std::get<List>(std::ranges::find(out, "source", &Field::key)->value);
+    sources.fields = [&scene, all = sources.fields](std::size_t row) {
+        Fields keys = all(row);
+        for (Field& key : keys) {
+            const bool of_photons =
+                key.key == "duration_s" ||
+                (!key.one_of.empty() && key.key != "nuclide" && key.key != "activity_mbq");
+            key.applies = key.applies && !(of_photons && scene.run.study == Study::pet);
+        }
+        return keys;
+    };
+    FieldBuilder add(out, scene.pet, scene.run.study == Study::pet);
     add.group(&P::emission, {"emission", "Emission", "", "What follows a decay, in a PET study."});
     add.group(&P::scanner, {"scanner", "Scanner", "", "The PET scanner, and how long it scans."});
     add.group(&P::digitizer, {"digitizer", "Digitizer", "", "From deposits to coincidences."});
@@ -174,15 +185,11 @@ void add_pet_fields(Fields& out, PetSettings& settings, bool applies) {
 
 void add_tracer_fields(Fields& out, Source& source) {
     const bool phase_space = source.type == SourceType::phase_space;
-    const bool from_file = phase_space || source.type == SourceType::map;
-    if (from_file || std::ranges::count(out, "file", &Field::key) == 0) {
-        std::erase_if(out, [](const Field& field) { return field.key == "file"; });
-        FieldBuilder(out, source.shape, from_file)
-            .value(&Shape::file,
-                   {"file", "File", "",
-                    phase_space ? "Records of eight float64, as gPET reads them."
-                                : "A volume whose values are in proportion to the activity."})
-            .required();
+    if (phase_space || source.type == SourceType::map) {
+        Field& file = *std::ranges::find(out, "file", &Field::key);
+        file.applies = true;
+        file.help = phase_space ? "Records of eight float64, as gPET reads them."
+                                : "A volume whose values are in proportion to the activity.";
     }
     const bool decays = source.emits_positrons() && !phase_space;
     const bool confinable = decays && source.type == SourceType::volume;

@@ -15,8 +15,8 @@ Fields fields(OutputSettings& output);
 /// The words for NemaTest.
 const std::vector<std::string>& nema_words();
 
-/// The five tables.
-void add_pet_fields(Fields& out, PetSettings& settings, bool applies);
+/// The five tables. Call it after the sources' list: in a PET study they lose the keys of photons.
+void add_pet_fields(Fields& out, Scene& scene);
 
 /// Call it after the shape's fields: a map shares their `file`.
 void add_tracer_fields(Fields& out, Source& source);

@@ -78,6 +78,7 @@ struct PetImage {
     std::shared_ptr<const Volume> activity; ///< null until there are events
     std::uint64_t events = 0;               ///< that it was made of
     double scanned_s = 0;                   ///< in which they came
+    ReconstructionSettings settings;        ///< as they were used for so many events
 };
 
 struct PetResult {
@@ -87,6 +88,7 @@ struct PetResult {
     PulseSpectrum spectrum;
     SummedSinogram sinogram;
     std::vector<ResponseLine> recent_lines;
+    Grid grid; ///< of the image
     PetImage image;
     std::shared_ptr<const Volume> true_activity; ///< on the image's grid; null for a phase space
 };

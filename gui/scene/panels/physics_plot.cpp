@@ -109,7 +109,8 @@ PhysicsPlot::Subject PhysicsPlot::subject() const {
                             .neutron = source.neutron};
         return source.neutron.group || energy == Source{} ? Subject{} : Neutrons{energy};
     }
-    if (key == "source" && index < scene.sources.size()) {
+    if (key == "source" && index < scene.sources.size() &&
+        !scene.sources[index].emits_positrons()) {
         const Source& source = scene.sources[index];
         return Source{.type = source.type,
                       .energy_kev = source.energy_kev,

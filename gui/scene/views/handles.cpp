@@ -218,7 +218,9 @@ void Collector::add_dwells(const Source& source) {
 }
 
 void Collector::add_source(const Source& source, std::size_t index) {
-    if (!start({"source", index}, source)) {
+    const bool placed_by_file =
+        source.type == SourceType::map || source.type == SourceType::phase_space;
+    if (placed_by_file || !start({"source", index}, source)) {
         return;
     }
     const std::size_t first = handles.size();

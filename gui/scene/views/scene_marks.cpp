@@ -73,6 +73,9 @@ void draw_target_handle(const Ink& ink, const QPointF& at, bool active) {
 } // namespace
 
 void draw_items(const Ink& ink, const Session& session, bool slice) {
+    if (!session.display().items) {
+        return;
+    }
     const Scene& scene = session.drawn_scene();
     const DVec3& point = ink.projection.camera.focus_mm;
     const DVec3& normal = ink.projection.camera.axes[2];

@@ -91,7 +91,10 @@ void SliceView::draw_marks(const Ink& ink, const Finish& finish) {
                  ink.rect().center() - QPointF(0, 50), Qt::AlignCenter);
     }
     draw_letters(ink);
-    draw_title(ink, axis_, !live ? session_.reference_name() : display.side_by_side ? "Live" : "");
+    draw_title(ink, axis_,
+               !live                                               ? session_.reference_name()
+               : display.side_by_side || display.reference_in_grid ? session_.live_name()
+                                                                   : "");
     if (live) {
         draw_own_handles(ink, finish, axis_ == 2);
     }

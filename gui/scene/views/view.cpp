@@ -22,7 +22,9 @@ View::View(Session& session, const QString& name) : session_(session) {
 }
 
 std::vector<Handle> View::handles() const {
-    return handles_of(session_.drawn_scene(), session_.selection(), projection());
+    return session_.display().items
+               ? handles_of(session_.drawn_scene(), session_.selection(), projection())
+               : std::vector<Handle>{};
 }
 
 void View::set_camera(const render::Camera& camera) {
@@ -63,6 +65,9 @@ void View::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void View::draw_own_handles(const Ink& ink, const Finish& finish, bool invite) const {
+    if (!session_.display().items) {
+        return;
+    }
     const std::vector<Handle> all =
         handles_of(session_.drawn_scene(), session_.selection(), ink.projection);
     const Handle* lit =

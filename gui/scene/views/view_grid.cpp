@@ -66,6 +66,10 @@ void ViewGrid::arrange() {
         wanted = {compared_, reference_};
     } else if (maximised_ != nullptr) {
         wanted = {maximised_};
+    } else if (session_.display().reference_in_grid) {
+        compared_ = slices_[0];
+        reference_->follow(*compared_);
+        wanted = {compared_, reference_, slices_[1], volume_};
     }
     if (wanted == arranged_) {
         return;

@@ -31,7 +31,7 @@ VolumeView::VolumeView(Session& session) : View(session, "3-D") {
 }
 
 double VolumeView::eye_distance() const {
-    double reach = glm::length(session_.bounds().size());
+    double reach = glm::length(session_.volume_bounds().size());
     for (const Source& source : session_.scene().sources) {
         reach = std::max(reach, glm::distance(source.center_mm(), session_.bounds().center()));
     }
@@ -41,7 +41,7 @@ double VolumeView::eye_distance() const {
 void VolumeView::fit() {
     render::Camera camera{.axes = render::slice_axes(1), .distance_mm = eye_distance()};
     camera.orbit(28, -16);
-    camera.frame(session_.bounds());
+    camera.frame(session_.volume_bounds());
     const bool patient = session_.live().loaded && session_.live().loaded->phantom;
     camera.span_mm *= patient ? 0.92 : 1.3; // a patient does not fill the corners of the box
     set_camera(camera);

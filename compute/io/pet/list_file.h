@@ -1,0 +1,56 @@
+// Lists of hits, singles and coincidences, which grow during a run. docs/pet.md has their layouts.
+#pragma once
+
+#include "compute/model/pet/events.h"
+#include "compute/model/pet/scanner.h"
+
+#include <filesystem>
+#include <fstream>
+#include <span>
+
+namespace kerma {
+
+/// Turns events into a list's bytes.
+class ListEncoder {
+public:
+    /// `crystal_points` are where each crystal's lines of response end.
+    ListEncoder(const Scanner& scanner, std::vector<Vec3> crystal_points);
+
+    std::string header(ListFormat format, bool coincidences) const;
+    std::string bytes(ListFormat format, std::span<const CrystalEvent> events) const;
+    std::string bytes(ListFormat format, std::span<const Coincidence> pairs) const;
+    /// A CSV table of each crystal's number and place.
+    std::string crystal_table() const;
+
+private:
+    /// Panel, module and crystal.
+    IVec3 address(std::uint32_t crystal) const;
+
+    std::vector<PanelPlace> panels_; ///< in patient coordinates
+    int per_module_, per_panel_;
+    std::vector<Vec3> crystal_points_;
+};
+
+/// ".csv", ".bin" or ".dat".
+std::string list_extension(ListFormat format);
+
+/// Is written under a temporary name, which goes with the object unless it was finished. All throw
+/// InputError.
+class GrowingFile {
+public:
+    explicit GrowingFile(std::filesystem::path file);
+    GrowingFile(const GrowingFile&) = delete;
+    GrowingFile& operator=(const GrowingFile&) = delete;
+    ~GrowingFile();
+
+    void append(std::string_view bytes);
+    void finish();
+
+private:
+    void check() const;
+
+    std::filesystem::path file_, temporary_;
+    std::ofstream stream_;
+};
+
+} // namespace kerma

@@ -1,0 +1,15 @@
+// List-mode expectation maximisation in ordered subsets, with an additive background.
+#pragma once
+
+#include "compute/pet/image_event.h"
+#include "compute/pet/sensitivity.h"
+
+namespace kerma::pet {
+
+/// For each voxel, how many annihilations it had, times the digitizer's efficiency. Sums are
+/// integers, so the image does not depend on the order of threads. `settings.filter_mm` is set.
+std::vector<float> run_osem(const Apparatus& apparatus, std::span<const ImageEvent> events,
+                            const Grid& grid, const SensitivityMap& sensitivity,
+                            const ReconstructionSettings& settings);
+
+} // namespace kerma::pet

@@ -1,0 +1,228 @@
+#include "compute/pet/sensitivity.h"
+
+#include "compute/core/launch.h"
+#include "compute/pet/acquisition.h"
+
+namespace kerma::pet {
+namespace {
+
+constexpr int directions_in_a_launch = 32;
+
+struct SampleMatter {
+    Navigator matter;
+    photon::CrossSections xs;
+    Vec3 corner_mm;
+    float voxel_mm;
+    IVec3 size;
+    float* per_mm;
+
+    KERMA_HD void operator()(std::uint64_t index) const {
+        const auto i = static_cast<int>(index);
+        const Vec3 voxel{i % size.x, i / size.x % size.y, i / size.x / size.y};
+        const photon::TablePoint energy = xs.locate(photon::electron_kev);
+        constexpr int points = 6;
+        float sum = 0;
+        for (int k = 0; k < points; ++k) {
+            const Medium medium =
+                medium_at(matter, corner_mm + (voxel + even_point(i * points + k)) * voxel_mm);
+            sum +=
+                medium.material < 0 ? 0 : medium.density_g_cm3 * xs.total(medium.material, energy);
+        }
+        per_mm[i] = sum / points;
+    }
+};
+
+/// All the matter within the scanner, whatever part of it the image covers.
+Grid attenuation_grid(const Problem& problem, const Scanner& scanner, const Grid& image) {
+    constexpr double most_voxels = 1 << 20;
+    Bounds matter = problem.contents();
+    matter.include(problem.scene.world.has_shape ? problem.scene.world.shape.bounds() : Bounds{});
+    const Bounds room = scanner.bounds();
+    const DVec3 low = glm::max(matter.low, room.low);
+    const DVec3 size = glm::max(glm::min(matter.high, room.high) - low, 1.0);
+    const double voxel_mm = std::max(
+        {smallest(image.spacing_mm), largest(size) / 256, std::cbrt(product(size) / most_voxels)});
+    return Grid::centered(IVec3(glm::ceil(size / voxel_mm)), DVec3{voxel_mm}, low + size / 2.0);
+}
+
+/// A bundle of parallel lines that covers the image.
+struct Bundle {
+    Vec3 direction, across, up;
+    Vec2 half_mm;  ///< of the image's shadow
+    Vec2 first_mm; ///< the corner of the first line's pixel
+};
+
+struct Bundles {
+    std::array<Bundle, directions_in_a_launch> list;
+    Vec3 center_mm;
+    float pixel_mm;
+    glm::ivec2 pixels;
+};
+
+struct TraceLines {
+    Bundles bundles;
+    LineEfficiency efficiency;
+    AttenuationMap attenuation;
+    Vec2* chances;
+
+    KERMA_HD void operator()(std::uint64_t index) const {
+        const auto i = static_cast<int>(index);
+        const glm::ivec2 size = bundles.pixels;
+        const Bundle& bundle = bundles.list[i / size.x / size.y];
+        const Vec2 at =
+            bundle.first_mm + (Vec2{i % size.x, i / size.x % size.y} + 0.5F) * bundles.pixel_mm;
+        if (at.x > bundle.half_mm.x + bundles.pixel_mm ||
+            at.y > bundle.half_mm.y + bundles.pixel_mm) {
+            return;
+        }
+        const Ray line{bundles.center_mm + bundle.across * at.x + bundle.up * at.y,
+                       bundle.direction};
+        const float seen = efficiency(line);
+        chances[i] = {seen, seen > 0 ? seen * attenuation.transmission(line, even_point(i).x) : 0};
+    }
+};
+
+struct GatherLines {
+    Bundles bundles;
+    IVec3 size;
+    Vec3 spacing_mm;
+    const Vec2* chances;
+    Vec2* sums;
+
+    KERMA_HD void operator()(std::uint64_t index) const {
+        const auto i = static_cast<int>(index);
+        const Vec3 voxel{i % size.x, i / size.x % size.y, i / size.x / size.y};
+        const Vec3 point = (voxel - 0.5F * Vec3(size - 1)) * spacing_mm;
+        const float per_mm = 1 / bundles.pixel_mm;
+        Vec2 sum{0};
+        for (int k = 0; k < directions_in_a_launch; ++k) {
+            const Bundle& bundle = bundles.list[k];
+            const glm::ivec2 pixel(
+                (Vec2{glm::dot(point, bundle.across), glm::dot(point, bundle.up)} -
+                 bundle.first_mm) *
+                per_mm);
+            sum += chances[(k * bundles.pixels.y + pixel.y) * bundles.pixels.x + pixel.x];
+        }
+        sums[i] += sum;
+    }
+};
+
+/// In the scanner's frame. The first 2ⁿ rises are evenly spaced, and the turns go by the golden
+/// ratio.
+Vec3 even_direction(int index, float steepest) {
+    double rise = 0;
+    double digit = 0.5;
+    for (int rest = index; rest > 0; rest /= 2, digit /= 2) {
+        rise += digit * (rest % 2);
+    }
+    const double sine = steepest * (2 * std::fmod(rise + 1.0 / 3, 1.0) - 1);
+    const double turn = pi * index * std::numbers::phi;
+    return {glm::dvec2{std::cos(turn), std::sin(turn)} * std::sqrt(1 - sine * sine), sine};
+}
+
+Bundles make_bundles(const Grid& grid, const Gantry& gantry, int first, float steepest) {
+    const Vec3 half(grid.extent_mm() / 2.0);
+    Bundles bundles{
+        .center_mm = Vec3(grid.center_mm()),
+        .pixel_mm = std::max(static_cast<float>(smallest(grid.spacing_mm)), largest(half) / 128),
+        .pixels = {0, 0}};
+    for (int k = 0; k < directions_in_a_launch; ++k) {
+        Bundle& bundle = bundles.list.at(k);
+        bundle.direction = gantry.axes * even_direction(first + k, steepest);
+        bundle.across = glm::normalize(glm::cross(gantry.axes[2], bundle.direction));
+        bundle.up = glm::cross(bundle.direction, bundle.across);
+        bundle.half_mm = {glm::dot(half, glm::abs(bundle.across)),
+                          glm::dot(half, glm::abs(bundle.up))};
+        bundle.first_mm = -bundle.half_mm - Vec2(even_point(first + k)) * bundles.pixel_mm;
+        bundles.pixels =
+            glm::max(bundles.pixels, glm::ivec2(2.0F * bundle.half_mm / bundles.pixel_mm) + 2);
+    }
+    return bundles;
+}
+
+} // namespace
+
+SensitivityMap::SensitivityMap(const Apparatus& apparatus, const Problem& problem, const Grid& grid)
+    : grid_(grid), steepest_(LineEfficiency(apparatus.gantry(), apparatus.digitizer())
+                                 .steepest(reach_from_axis(grid, apparatus.gantry()))),
+      sums_(apparatus.device(), grid.voxel_count()) {
+    const Grid matter = attenuation_grid(problem, apparatus.scanner(), grid);
+    per_mm_ = {apparatus.device(), matter.voxel_count()};
+    attenuation_ = {VoxelFrame(matter), per_mm_.data()};
+    const photon::TransportView& patient = apparatus.patient().view();
+    launch(apparatus.device(), per_mm_.size(),
+           SampleMatter{patient.matter, patient.xs, attenuation_.frame.corner,
+                        static_cast<float>(matter.spacing_mm.x), matter.size, per_mm_.data()});
+}
+
+void SensitivityMap::refine(const Apparatus& apparatus, int directions) {
+    const Device device = apparatus.device();
+    const LineEfficiency efficiency(apparatus.gantry(), apparatus.digitizer());
+    for (; directions_ < directions; directions_ += directions_in_a_launch) {
+        const Bundles bundles = make_bundles(grid_, apparatus.gantry(), directions_, steepest_);
+        Buffer<Vec2> chances(device, std::size_t{directions_in_a_launch} * bundles.pixels.x *
+                                         bundles.pixels.y);
+        launch(device, chances.size(),
+               TraceLines{bundles, efficiency, attenuation_, chances.data()});
+        launch(
+            device, sums_.size(),
+            GatherLines{bundles, grid_.size, Vec3(grid_.spacing_mm), chances.data(), sums_.data()});
+    }
+}
+
+Problem calibration_problem(const Problem& problem) {
+    const Scanner scanner = problem.scanner();
+    const Bounds own = scanner.own_bounds();
+    Scene scene{.run = {.study = Study::pet}, .world = {"vacuum"}};
+    scene.materials = problem.scene.materials;
+    PetSettings& pet = scene.pet;
+    pet.emission = problem.scene.pet.emission;
+    pet.emission.positron_range = false;
+    pet.scanner = problem.scene.pet.scanner;
+    pet.scanner.center_mm = scanner.center_mm;
+    pet.scanner.start_s = 0;
+    pet.scanner.duration_s = 1e5;
+    pet.digitizer = problem.scene.pet.digitizer;
+    pet.digitizer.dead_time_ns = pet.digitizer.pile_up_ns = 0;
+    pet.reconstruction.enabled = false;
+
+    Source& source = scene.sources.emplace_back();
+    source.type = SourceType::volume;
+    source.shape.kind = ShapeKind::cylinder;
+    source.shape.center_mm = scanner.center_mm + scanner.axes[2] * own.center().z;
+    source.shape.rotate_deg = pet.scanner.rotate_deg;
+    source.shape.radius_mm = std::max(scanner.radius_mm() / 4, 0.01);
+    source.shape.length_mm = own.size().z / 2;
+    source.nuclide = "F-18";
+    source.tracer.positron_fraction = 1;
+    source.activity_mbq = 0.01;
+    return {scene};
+}
+
+double calibrate(Device device, const Problem& calibration) {
+    Problem problem = calibration;
+    problem.scene.run.histories = device.is_cuda() ? 8e6 : 5e5;
+    Apparatus apparatus(device);
+    apparatus.update(problem);
+    Acquisition scan(apparatus, problem);
+    scan.advance_to_end();
+    const PetCounts counts = scan.counts();
+
+    const Shape& shape = problem.scene.sources.front().shape;
+    const Gantry& gantry = apparatus.host_gantry();
+    const LineEfficiency efficiency(gantry, apparatus.digitizer());
+    const float steepest = efficiency.steepest(static_cast<float>(shape.radius_mm));
+    constexpr int lines = 1 << 16;
+    double seen = 0;
+    for (int i = 0; i < lines; ++i) {
+        const Vec3 u = even_point(i);
+        const Vec3 own{on_circle(u.x) * std::sqrt(u.y) * static_cast<float>(shape.radius_mm),
+                       (u.z - 0.5) * shape.length_mm};
+        seen += efficiency(
+            {Vec3(shape.center_mm) + gantry.axes * own, gantry.axes * even_direction(i, steepest)});
+    }
+    const double expected = static_cast<double>(counts.decays) * steepest * seen / lines;
+    return expected > 0 ? static_cast<double>(counts.trues) / expected : 0;
+}
+
+} // namespace kerma::pet

@@ -1,0 +1,40 @@
+// What a scanner sees of each voxel of an image.
+#pragma once
+
+#include "compute/pet/apparatus.h"
+#include "compute/pet/line_model.h"
+
+namespace kerma::pet {
+
+/// The mean of `LineEfficiency` over the lines through each voxel, without and with attenuation.
+/// It is summed over one direction after another, so a noisy image need not wait for all.
+class SensitivityMap {
+public:
+    SensitivityMap(const Apparatus& apparatus, const Problem& problem, const Grid& grid);
+
+    /// Adds directions until there are so many.
+    void refine(const Apparatus& apparatus, int directions);
+
+    int directions() const { return directions_; }
+    /// Times `scale()`, these are the two chances that an annihilation in the voxel is seen.
+    const Buffer<Vec2>& sums() const { return sums_; }
+    float scale() const { return steepest_ / static_cast<float>(directions_); }
+    const AttenuationMap& attenuation() const { return attenuation_; }
+
+private:
+    Grid grid_;
+    float steepest_;
+    Buffer<float> per_mm_;
+    AttenuationMap attenuation_;
+    Buffer<Vec2> sums_;
+    int directions_ = 0;
+};
+
+/// The scanner, its digitizer without dead time, and a faint cylinder in vacuum at its middle.
+Problem calibration_problem(const Problem& problem);
+
+/// Scans that cylinder, as a real scanner is calibrated. Returns its trues over those that
+/// `LineEfficiency` gives.
+double calibrate(Device device, const Problem& calibration);
+
+} // namespace kerma::pet

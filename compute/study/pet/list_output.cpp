@@ -1,0 +1,84 @@
+#include "compute/study/pet/list_output.h"
+
+#include "compute/io/files.h"
+
+#include <algorithm>
+
+namespace kerma {
+
+ListOutput::ListOutput(const pet::Apparatus& apparatus, const pet::Problem& problem,
+                       const std::filesystem::path& folder)
+    : folder_(folder), formats_{problem.scene.pet.output.hits, problem.scene.pet.output.singles,
+                                problem.scene.pet.output.coincidences} {
+    const SinogramShape shape =
+        pet::sinogram_shape(apparatus.gantry(), problem.scene.pet.output.sinogram);
+    double bytes = 3.0 * sizeof(float) * static_cast<double>(shape.bins());
+    if (std::ranges::max(formats_) != ListFormat::none) {
+        std::vector<Vec3> points(apparatus.scanner().crystal_count());
+        for (std::uint32_t i = 0; i < points.size(); ++i) {
+            points[i] = apparatus.host_gantry().point_of(i);
+        }
+        encoder_.emplace(apparatus.scanner(), std::move(points));
+        bytes += expected_bytes(apparatus, problem);
+    }
+    if (const auto room = static_cast<double>(std::filesystem::space(folder).available);
+        bytes > 0.95 * room) {
+        throw InputError("output: the lists and sinograms would take about {:.3g} GB, and {} has "
+                         "{:.3g} GB free. Shorten the scan, or ask for fewer lists",
+                         bytes / 1e9, folder.string(), room / 1e9);
+    }
+    constexpr std::array names{"hits", "singles", "coincidences"};
+    for (std::size_t list = 0; list < names.size(); ++list) {
+        if (const ListFormat format = formats_.at(list); format != ListFormat::none) {
+            files_.at(list)
+                .emplace(folder / (names.at(list) + list_extension(format)))
+                .append(encoder_->header(format, list == 2));
+        }
+    }
+}
+
+double ListOutput::expected_bytes(const pet::Apparatus& apparatus, pet::Problem problem) const {
+    problem.scene.pet.output.sinogram = SinogramKind::none;
+    problem.scene.pet.reconstruction.enabled = false;
+    double bytes = 0;
+    pet::Acquisition trial(apparatus, problem,
+                           sinks_into([&bytes](std::size_t, const std::string& more) {
+                               bytes += static_cast<double>(more.size());
+                           }));
+    trial.advance(1e5);
+    trial.stop();
+    return bytes / std::max(trial.status().fraction, 1e-15);
+}
+
+pet::ListSinks ListOutput::sinks_into(const Write& write) const {
+    const auto into = [&](auto& sink, std::size_t list) {
+        if (const ListFormat format = formats_.at(list); format != ListFormat::none) {
+            sink = [this, write, list, format](auto events) {
+                write(list, encoder_->bytes(format, events));
+            };
+        }
+    };
+    pet::ListSinks sinks;
+    into(sinks.hits, 0);
+    into(sinks.singles, 1);
+    into(sinks.coincidences, 2);
+    return sinks;
+}
+
+pet::ListSinks ListOutput::sinks() {
+    return sinks_into(
+        [this](std::size_t list, const std::string& bytes) { files_.at(list)->append(bytes); });
+}
+
+void ListOutput::finish() {
+    for (std::optional<GrowingFile>& file : files_) {
+        if (file) {
+            file->finish();
+        }
+    }
+    if (encoder_) {
+        write_text(folder_ / "crystals.csv", encoder_->crystal_table());
+    }
+}
+
+} // namespace kerma

@@ -1,0 +1,32 @@
+// The lists that a PET run writes as it goes.
+#pragma once
+
+#include "compute/io/pet/list_file.h"
+#include "compute/pet/acquisition.h"
+
+namespace kerma {
+
+class ListOutput {
+public:
+    /// Tries a little of the scan first, and throws InputError if all of it would not fit the disk.
+    ListOutput(const pet::Apparatus& apparatus, const pet::Problem& problem,
+               const std::filesystem::path& folder);
+
+    /// They refer to this object.
+    pet::ListSinks sinks();
+    /// Gives the files their names.
+    void finish();
+
+private:
+    using Write = std::function<void(std::size_t list, const std::string& bytes)>;
+
+    pet::ListSinks sinks_into(const Write& write) const;
+    double expected_bytes(const pet::Apparatus& apparatus, pet::Problem problem) const;
+
+    std::filesystem::path folder_;
+    std::array<ListFormat, 3> formats_; ///< of hits, singles and coincidences
+    std::optional<ListEncoder> encoder_;
+    std::array<std::optional<GrowingFile>, 3> files_;
+};
+
+} // namespace kerma

@@ -1,0 +1,200 @@
+#include "compute/study/pet/pet_simulation.h"
+
+#include "compute/core/stopwatch.h"
+#include "compute/io/pet/phase_space_file.h"
+#include "compute/io/pet/stir_file.h"
+#include "compute/io/preview.h"
+#include "compute/io/volume_file.h"
+#include "compute/pet/imager.h"
+#include "compute/pet/nema.h"
+#include "compute/pet/true_activity.h"
+#include "compute/study/ct_cache.h"
+#include "compute/study/file_stamp.h"
+#include "compute/study/pet/list_output.h"
+#include "compute/study/pet/pet_report.h"
+
+namespace kerma {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Without what only the image depends on.
+pet::Problem scan_part(pet::Problem problem) {
+    ReconstructionSettings& image = problem.scene.pet.reconstruction;
+    image = {.enabled = image.enabled, .max_events = image.max_events};
+    problem.scene.grid = {};
+    return problem;
+}
+
+/// Without what the true activity does not depend on.
+pet::Problem activity_part(pet::Problem problem) {
+    problem.scene.run = {};
+    problem.scene.pet = {.scanner = problem.scene.pet.scanner};
+    return problem;
+}
+
+class PetSimulation final : public Simulation {
+public:
+    explicit PetSimulation(Device device) : apparatus_(device) {}
+
+    bool start(LoadedScene& loaded, const Progress& progress) override {
+        // A scan that is still whole is kept when only the image's settings change.
+        std::unique_ptr<pet::Acquisition> last = std::move(scan_);
+        const bool whole = last && (!stopped_ || last->status().complete);
+        pet::Problem problem{enabled_part(loaded.scene), loaded.phantom};
+        if (problem.scene.sources.empty()) {
+            return false;
+        }
+        read_source_files(problem, loaded.warnings, progress);
+        grid_ = problem.image_grid();
+        if (!problem.scene.regions.empty() || !problem.scene.detectors.empty()) {
+            loaded.warnings.emplace_back("Regions and detectors have no effect in a PET study.");
+        }
+        if (!whole || problem == problem_ || scan_part(problem) != scan_part(problem_)) {
+            last.reset();
+            apparatus_.update(problem);
+            last = std::make_unique<pet::Acquisition>(apparatus_, problem);
+            stopped_ = false;
+        }
+        if (activity_part(problem) != activity_part(problem_)) {
+            truth_.reset();
+        }
+        problem_ = std::move(problem);
+        scan_ = std::move(last);
+        image_ = {};
+        next_image_s_ = apparatus_.device().is_cuda() ? 0.02 : 0.5;
+        return true;
+    }
+
+    void stream_into(const fs::path& folder) override {
+        lists_ = std::make_unique<ListOutput>(apparatus_, problem_, folder);
+        scan_ = std::make_unique<pet::Acquisition>(apparatus_, problem_, lists_->sinks());
+    }
+
+    void advance_for(double seconds) override {
+        if (!scan_->status().complete) {
+            scan_->advance_for(seconds);
+        }
+    }
+
+    void stop() override {
+        scan_->stop();
+        stopped_ = true;
+        if (const auto lists = std::move(lists_)) {
+            lists->finish();
+            if (const NemaTest test = problem_.scene.pet.output.nema;
+                test != NemaTest::none && scan_->status().complete) {
+                nema_ = pet::measure_nema(apparatus_.device(), problem_.scene, test);
+            }
+        }
+    }
+
+    RunStatus status() const override { return scan_->status(); }
+    std::uint64_t covered_histories() const override { return scan_->status().histories; }
+
+    Snapshot snapshot() override {
+        PetResult result = scan_->result();
+        result.grid = grid_;
+        if (problem_.scene.pet.reconstruction.enabled) {
+            follow_image();
+            result.image = image_;
+            result.true_activity = truth_;
+        }
+        return {.pet = std::make_shared<const PetResult>(std::move(result))};
+    }
+
+    void describe(const Snapshot& snapshot, StudyReport& report) const override {
+        describe_pet(*snapshot.pet, report);
+        if (nema_) {
+            describe_nema({*nema_}, report);
+        }
+    }
+
+    void write_files(const Snapshot& snapshot, const LoadedScene& loaded,
+                     const fs::path& folder) const override {
+        const PetResult& result = *snapshot.pet;
+        if (result.true_activity) {
+            write_volume(*result.true_activity, folder / "true-activity.nrrd");
+        }
+        const Volume image = result.image.activity
+                                 ? *result.image.activity
+                                 : Volume{grid_, std::vector<float>(grid_.voxel_count()), "kBq/mL"};
+        if (problem_.scene.pet.reconstruction.enabled) {
+            write_volume(image, folder / "activity.nrrd");
+        }
+        const Source& first = problem_.scene.sources.front();
+        write_preview(image, anatomy(loaded), folder / "preview.png",
+                      first.shape.file.empty() ? std::optional{first.center_mm()} : std::nullopt);
+        const pet::Recorder& recorder = scan_->recorder();
+        using enum pet::SinogramPart;
+        for (const auto& [part, name] : {std::pair{prompts, "prompts.hs"},
+                                         {scatters, "scatters.hs"},
+                                         {delayeds, "delayeds.hs"}}) {
+            if (recorder.shape().kind != SinogramKind::none) {
+                write_stir_sinogram(recorder.shape(), recorder.sinogram(part), folder / name);
+            }
+        }
+    }
+
+private:
+    void read_source_files(pet::Problem& problem, Warnings& warnings, const Progress& progress) {
+        for (const Source& source : problem.scene.sources) {
+            const fs::path& file = source.shape.file;
+            if (source.type == SourceType::map) {
+                const std::shared_ptr<const LoadedCt> map = load_ct(file, {}, progress);
+                if (map->volume.unit == "HU") {
+                    throw InputError("source '{}': {} is a CT, not a map of activity", source.name,
+                                     file.string());
+                }
+                warnings.insert(warnings.end(), map->warnings.begin(), map->warnings.end());
+                problem.maps[source.name] = {map, &map->volume};
+            } else if (source.type == SourceType::phase_space) {
+                const std::pair wanted{FileStamp(file), source.tracer};
+                if (!phase_space_ || wanted != phase_space_read_) {
+                    phase_space_ = std::make_shared<const pet::PhaseSpace>(
+                        read_phase_space(file, source.tracer));
+                    phase_space_read_ = wanted;
+                }
+                problem.phase_space = phase_space_;
+            }
+        }
+    }
+
+    /// During a scan images take a quarter of the time at most, and each has a tenth more events.
+    void follow_image() {
+        const double now_s = scan_->status().seconds;
+        const std::size_t events = scan_->recorder().events().size();
+        if (!stopped_ && (now_s < next_image_s_ || events <= image_.events + image_.events / 10)) {
+            return;
+        }
+        if (!truth_ && !problem_.phase_space) {
+            truth_ = std::make_shared<const Volume>(
+                pet::true_activity(problem_, apparatus_.patient().matter(), grid_));
+        }
+        const Stopwatch watch;
+        image_ = imager_.reconstruct(apparatus_, problem_, *scan_);
+        next_image_s_ = now_s + 3 * watch.seconds();
+    }
+
+    pet::Apparatus apparatus_;
+    pet::Problem problem_;
+    std::shared_ptr<const pet::PhaseSpace> phase_space_;
+    std::pair<FileStamp, Tracer> phase_space_read_;
+    std::unique_ptr<ListOutput> lists_;
+    std::unique_ptr<pet::Acquisition> scan_;
+    bool stopped_ = false;
+    Grid grid_;
+    pet::Imager imager_;
+    PetImage image_;
+    double next_image_s_ = 0;
+    std::shared_ptr<const Volume> truth_;
+    std::optional<NemaResult> nema_;
+};
+
+} // namespace
+
+std::unique_ptr<Simulation> make_pet_simulation(Device device) {
+    return std::make_unique<PetSimulation>(device);
+}
+
+} // namespace kerma

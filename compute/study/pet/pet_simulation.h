@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/study/simulation.h"
+
+namespace kerma {
+
+std::unique_ptr<Simulation> make_pet_simulation(Device device);
+
+} // namespace kerma

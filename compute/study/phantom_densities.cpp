@@ -1,0 +1,61 @@
+#include "compute/study/phantom_densities.h"
+
+#include "compute/core/error.h"
+
+#include <algorithm>
+#include <bit>
+#include <unordered_map>
+
+namespace kerma {
+namespace {
+
+/// False if there are too many media even without so many of each density's last bits.
+bool index_media(Phantom& out, const Phantom& phantom, const Volume& densities, int lost_bits) {
+    std::unordered_map<std::uint64_t, std::uint16_t> known;
+    out.media.clear();
+    for (std::size_t i = 0; i < phantom.voxels.size(); ++i) {
+        const std::int32_t material = phantom.media[phantom.voxels[i]].material;
+        const std::uint32_t bits =
+            (std::bit_cast<std::uint32_t>(densities.values[i] + 0.0F) + (1U << lost_bits) / 2) >>
+            lost_bits << lost_bits;
+        const auto [entry, fresh] =
+            known.try_emplace(static_cast<std::uint64_t>(material) << 32 | bits, out.media.size());
+        if (fresh) {
+            if (out.media.size() == UINT16_MAX) {
+                return false;
+            }
+            out.media.push_back({material, std::bit_cast<float>(bits)});
+        }
+        out.voxels[i] = entry->second;
+    }
+    return true;
+}
+
+} // namespace
+
+Phantom with_densities(const Phantom& phantom, const Volume& densities) {
+    const Grid& grid = phantom.grid;
+    if (densities.grid.size != grid.size ||
+        glm::distance(densities.grid.origin_mm, grid.origin_mm) +
+                glm::distance(densities.grid.center_mm(), grid.center_mm()) >
+            0.1 * smallest(grid.spacing_mm)) {
+        throw InputError("phantom: the densities are not on the grid of the labels");
+    }
+    const auto bad = std::ranges::find_if_not(
+        densities.values, [](float value) { return value >= 0 && value <= 100; });
+    if (bad != densities.values.end()) {
+        throw InputError("phantom: the densities hold the value {:g}; they must be from 0 to 100 "
+                         "g/cm³",
+                         *bad);
+    }
+    Phantom dense = phantom;
+    for (const int lost_bits : {0, 11, 14, 17}) {
+        if (index_media(dense, phantom, densities, lost_bits)) {
+            dense.image = apparent_ct(dense);
+            return dense;
+        }
+    }
+    throw InputError("phantom: there are more than {} pairs of material and density", UINT16_MAX);
+}
+
+} // namespace kerma

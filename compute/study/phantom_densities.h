@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compute/model/phantom.h"
+
+namespace kerma {
+
+/// The phantom's materials, each voxel at its own density in g/cm³. Where there are more than a
+/// phantom can tell apart, densities are rounded. Throws InputError.
+Phantom with_densities(const Phantom& phantom, const Volume& densities);
+
+} // namespace kerma

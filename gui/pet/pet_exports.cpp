@@ -1,0 +1,70 @@
+#include "gui/pet/pet_exports.h"
+
+#include "compute/io/volume_file.h"
+#include "compute/study/outcome.h"
+#include "gui/widgets/file_dialogs.h"
+
+#include <QMenu>
+
+namespace kerma::gui {
+namespace {
+
+void export_activity(QWidget* parent, const Frame& frame, const QString& name,
+                     const std::shared_ptr<const Volume>& volume) {
+    if (!volume) {
+        frame.banner.say(Banner::Topic::notice, name + ": there is nothing to export yet.");
+    } else if (const auto file =
+                   ask_to_save(parent, "Export " + name, name.toLower(),
+                               {"NRRD (*.nrrd)", "NIfTI (*.nii.gz)", "MetaImage (*.mha)"});
+               !file.empty()) {
+        frame.save(file, [volume, file] { write_volume(*volume, file); });
+    }
+}
+
+void scan_into_folder(QWidget* parent, const PetSession& session) {
+    const auto folder = ask_for_folder(parent, "Folder for the Scan");
+    if (folder.empty()) {
+        return;
+    }
+    const Frame& frame = session.frame();
+    Scene scene = session.scene();
+    if (scene.pet.output == OutputSettings{}) {
+        scene.pet.output = {.coincidences = ListFormat::csv, .sinogram = SinogramKind::rebinned};
+    }
+    frame.jobs.run(
+        "Scanning into " + qt(folder.filename()),
+        [scene, folder, device = frame.runner.device(),
+         file = frame.document.file()](const Progress& progress) {
+            const auto keep_going = [&progress](const RunStatus& status) {
+                progress.report(status.fraction);
+                return true;
+            };
+            write_result_files(run_study(scene, device, {progress, keep_going, folder}), folder,
+                               file);
+            return folder;
+        },
+        [&banner = frame.banner](const std::filesystem::path& saved) {
+            banner.say(Banner::Topic::notice, "Saved the scan in " + qt(saved));
+        });
+}
+
+} // namespace
+
+void add_pet_exports(QMenu& menu, PetSession& session) {
+    QWidget* parent = menu.parentWidget();
+    add_command(&menu, {"&Image…", "export"}, [parent, &session] {
+        export_activity(parent, session.frame(), "Image", session.image());
+    });
+    add_command(&menu, {"&True Activity…", "export"}, [parent, &session] {
+        export_activity(parent, session.frame(), "True Activity", session.truth());
+    });
+    add_command(&menu,
+                {"&Lists and Sinograms…",
+                 "export",
+                 {},
+                 "Scan again into a folder, writing what Scene > Output asks for"},
+                [parent, &session] { scan_into_folder(parent, session); });
+    menu.addSeparator();
+}
+
+} // namespace kerma::gui

@@ -1,0 +1,132 @@
+#include "gui/pet/pet_session.h"
+
+#include "gui/pet/scanner_marks.h"
+
+namespace kerma::gui {
+namespace {
+
+ItemPreset tracer_preset(const char* title, const char* name, SourceType type, double mbq) {
+    return {title, "source", [=](Scene& scene, const DVec3& at, const Bounds& /*bounds*/) {
+                Source& added = scene.sources.emplace_back();
+                added.name = name;
+                added.type = type;
+                added.position_mm = added.shape.center_mm = at;
+                added.shape.kind = ShapeKind::sphere;
+                added.shape.radius_mm = 10;
+                added.nuclide = "F-18";
+                added.activity_mbq = mbq;
+            }};
+}
+
+} // namespace
+
+PetSession::PetSession(const Frame& frame) : Session(frame) {
+    display_.map = ColourMap::inferno;
+    display_.opacity = 0.85;
+    display_.show_air = true;
+    display_.tracks = true;
+    display_.items = false;
+    display_.crosshair = false;
+    display_.reference_in_grid = true;
+}
+
+void PetSession::edit(const QString& what, const std::function<void(Scene&)>& change, int gesture) {
+    Scene edited = scene();
+    change(edited);
+    frame().document.edit(what, std::move(edited), gesture);
+}
+
+void PetSession::Shown::take(const std::shared_ptr<const Volume>& newest) {
+    if (std::exchange(volume, newest) != newest) {
+        peak = volume ? std::ranges::max(volume->values) : 0;
+    }
+}
+
+void PetSession::follow_run() {
+    const PetResult* now = result();
+    image_.take(now != nullptr ? now->image.activity : nullptr);
+    truth_.take(now != nullptr ? now->true_activity : nullptr);
+    const Bounds scanner = now != nullptr ? now->scanner.bounds() : Bounds{};
+    if (const Bounds last = std::exchange(scanner_bounds_, scanner);
+        last.size() != scanner.size()) {
+        emit reframed();
+    }
+    emit measured();
+}
+
+void PetSession::forget_results() {
+    const std::vector<Source>& sources = live().loaded->scene.sources;
+    if (result() != nullptr && !sources.front().shape.file.empty()) {
+        set_crosshair(result()->grid.center_mm());
+    }
+}
+
+Bounds PetSession::bounds_of(const LoadedScene& loaded) const {
+    if (result() == nullptr) {
+        return Session::bounds_of(loaded);
+    }
+    // The slices add room for beams, which a PET scene does not need.
+    const Grid& grid = result()->grid;
+    return bounds_of_box(grid.center_mm(), DMat3{1},
+                         grid.extent_mm() * (loaded.phantom ? DVec3{1, 0.8, 1} : DVec3{0.8}));
+}
+
+Bounds PetSession::volume_bounds() const {
+    if (result() == nullptr) {
+        return bounds();
+    }
+    // A ring does not fill the corners of its box.
+    const Bounds ring = result()->scanner.bounds();
+    const double share = live().loaded->phantom ? 0.92 : 0.65;
+    return bounds_of_box(ring.center(), DMat3{1}, ring.size() * share * DVec3{1, 1, 1.3});
+}
+
+Legend PetSession::legend() const {
+    using enum render::ColourScale::Kind;
+    // The two share the truth's scale, unless that would leave the image black, as a point does.
+    const bool own_scale = image_.peak > 0 && (truth_.peak == 0 || truth_.peak > 10 * image_.peak);
+    const double top = display_.locked_top.value_or(own_scale ? image_.peak : truth_.peak);
+    ScaledUnit unit(1000 * top, "Bq/mL");
+    unit.factor *= 1000;
+    return {{display_.map, display_.logarithmic ? logarithmic : linear, top}, "Activity", unit};
+}
+
+void PetSession::add_layers(render::Layers& layers, bool of_reference) const {
+    layers.wash.voxels = render::Voxels::of((of_reference ? truth_ : image_).volume);
+    layers.wash.slot = of_reference ? 1 : 0;
+}
+
+QStringList PetSession::values_at(const DVec3& point_mm) const {
+    QStringList parts;
+    for (const auto& [name, shown] : {std::pair{"image ", &image_}, {"true ", &truth_}}) {
+        if (const auto value = shown->volume ? shown->volume->value_at(point_mm) : std::nullopt) {
+            parts << name + legend().unit.text(*value < 1e-4 * shown->peak ? 0.0 : *value);
+        }
+    }
+    return parts;
+}
+
+void PetSession::draw_marks(const Ink& ink, ViewKind view) const {
+    if (result() != nullptr && view == ViewKind::volume) {
+        draw_scanner(ink, result()->scanner);
+        if (display_.tracks) {
+            draw_response_lines(ink, result()->recent_lines);
+        }
+    }
+}
+
+const std::vector<ItemPreset>& PetSession::presets() const {
+    static const std::vector<ItemPreset> all = [] {
+        std::vector list{tracer_preset("Hot sphere", "sphere", SourceType::volume, 0.2),
+                         tracer_preset("Point source", "point", SourceType::point, 1),
+                         tracer_preset("Activity map", "map", SourceType::map, 50)};
+        std::ranges::copy_if(item_presets(), std::back_inserter(list),
+                             [](const ItemPreset& preset) {
+                                 return preset.key == "object" || preset.key == "material";
+                             });
+        return list;
+    }();
+    return all;
+}
+
+} // namespace kerma::gui

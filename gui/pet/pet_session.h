@@ -1,0 +1,47 @@
+#pragma once
+
+#include "compute/model/pet/result.h"
+#include "gui/scene/session.h"
+
+namespace kerma::gui {
+
+/// The image that the views show, the true activity beside it, and the scanner round them.
+class PetSession : public Session {
+public:
+    explicit PetSession(const Frame& frame);
+
+    bool has_pet_scene() const { return scene().run.study == Study::pet; }
+    /// These are null while there is none.
+    const PetResult* result() const { return live().result.pet.get(); }
+    std::shared_ptr<const Volume> image() const { return image_.volume; }
+    std::shared_ptr<const Volume> truth() const { return truth_.volume; }
+    /// One undo step, or a part of one where `gesture` is given.
+    void edit(const QString& what, const std::function<void(Scene&)>& change, int gesture = -1);
+
+    Legend legend() const override;
+    QString reference_name() const override { return "True activity"; }
+    QString live_name() const override { return "Image"; }
+    QStringList values_at(const DVec3& point_mm) const override;
+    void draw_marks(const Ink& ink, ViewKind view) const override;
+    const std::vector<ItemPreset>& presets() const override;
+    Bounds volume_bounds() const override;
+
+protected:
+    void add_layers(render::Layers& layers, bool of_reference) const override;
+    void follow_run() override;
+    void forget_results() override;
+    Bounds bounds_of(const LoadedScene& loaded) const override;
+
+private:
+    struct Shown {
+        std::shared_ptr<const Volume> volume;
+        double peak = 0;
+
+        void take(const std::shared_ptr<const Volume>& newest);
+    };
+
+    Shown image_, truth_;
+    Bounds scanner_bounds_;
+};
+
+} // namespace kerma::gui

@@ -1,0 +1,185 @@
+#include "compute/model/pet/positron_emitter.h"
+#include "tests/problems/pet_problems.h"
+#include "tests/problems/problems.h"
+#include "tests/support/devices.h"
+#include "tests/support/figures.h"
+#include "tests/support/matchers.h"
+
+namespace kerma::test {
+namespace {
+
+Figure poisson(std::uint64_t count) {
+    return {static_cast<double>(count), std::sqrt(static_cast<double>(count))};
+}
+
+/// The photons of each of so many decays.
+std::vector<pet::WaitingPhotons> emit(const pet::Problem& problem, int decays) {
+    pet::Apparatus apparatus({});
+    apparatus.update(problem);
+    const pet::DecaySlice slice{.emitter_count = static_cast<int>(problem.scene.sources.size())};
+    std::vector<pet::WaitingPhotons> all(decays);
+    for (int i = 0; i < decays; ++i) {
+        Random random(1, i);
+        apparatus.emission().view().emit(apparatus.patient().view().matter, {&slice, 1}, i, random,
+                                         all[i]);
+    }
+    return all;
+}
+
+Scene point_of(const std::string& nuclide, double density_g_cm3 = 1) {
+    Scene scene = ring_scene(400, 200);
+    scene.pet.emission.positron_range = true;
+    scene.materials = {{"wet", density_g_cm3, {}, "H2O"}};
+    scene.objects = {{{"ball"}, "wet", sphere(200)}};
+    scene.sources = {steady_source(1)};
+    scene.sources[0].nuclide = nuclide;
+    scene.sources[0].tracer = {};
+    return scene;
+}
+
+/// In a straight line from the decay.
+double mean_range_mm(const pet::Problem& problem) {
+    double sum = 0;
+    double count = 0;
+    for (const pet::WaitingPhotons& photons : emit(problem, 20000)) {
+        if (photons.count >= 2 && photons.list[photons.count - 1].photon == 0) {
+            sum += glm::length(photons.list[photons.count - 1].ray.origin);
+            ++count;
+        }
+    }
+    return sum / count;
+}
+
+TEST(PetEmission, MeanRangesAreThoseOfTheTable) {
+    // J Nucl Med 63 (2022) 649, table 3; a nuclide's branches are averaged by their shares.
+    const std::map<std::string, double> ranges_mm{
+        {"F-18", 0.6},
+        {"C-11", 1.2},
+        {"N-13", 1.8},
+        {"O-15", 3.0},
+        {"Cu-64", 0.7},
+        {"Zr-89", 1.3},
+        {"Ga-68", (87.7 * 3.5 + 1.2 * 1.1) / 88.9},
+        {"Rb-82", (81.8 * 7.1 + 13.1 * 5.0) / 94.9},
+        {"I-124", (11.7 * 2.8 + 10.7 * 4.4 + 0.3 * 1.1) / 22.7}};
+    for (const auto& [nuclide, table_mm] : ranges_mm) {
+        const double found_mm = mean_range_mm({point_of(nuclide)});
+        RecordProperty(nuclide, fmt::format("{:.3f} mm, table {:.2f}", found_mm, table_mm));
+        EXPECT_NEAR(found_mm / table_mm, 1, 0.2) << nuclide;
+    }
+}
+
+TEST(PetEmission, RangeGrowsAsDensityFalls) {
+    const double water_mm = mean_range_mm({point_of("Ga-68")});
+    EXPECT_NEAR(mean_range_mm({point_of("Ga-68", 0.25)}) / water_mm, 4, 0.01);
+
+    Scene scene = point_of("Ga-68");
+    scene.objects.clear();
+    const auto lung = voxel_cube(40, 5, {make_material({"lung", 0.25, {}, "H2O"})},
+                                 [](const DVec3&) { return 0; });
+    EXPECT_NEAR(mean_range_mm({scene, lung}) / water_mm, 4, 0.01);
+}
+
+TEST(PetEmission, NonCollinearityIsHalfADegreeOnEachAxis) {
+    constexpr int decays = 20000;
+    Scene scene = ring_scene(400, 200);
+    scene.sources = {steady_source(1)};
+    double second = 0;
+    double fourth = 0;
+    for (const pet::WaitingPhotons& pair : emit({scene}, decays)) {
+        const DVec3 one(pair.list[1].ray.direction);
+        const DVec3 axis = glm::normalize(glm::cross(one, DVec3{0.3, 0.5, 0.8}));
+        const double degrees = glm::dot(DVec3(pair.list[0].ray.direction), axis) * 180 / pi;
+        second += std::pow(degrees, 2) / decays;
+        fourth += std::pow(degrees, 4) / decays;
+    }
+    EXPECT_NEAR(std::sqrt(second), 0.2123, 4 * 0.2123 / std::sqrt(2 * decays));
+    EXPECT_NEAR(fourth / second / second, 3, 0.15) << "a Gaussian's kurtosis";
+}
+
+TEST(PetEmission, RubidiumHasItsPromptGamma) {
+    constexpr int decays = 20000;
+    Scene scene = point_of("Rb-82");
+    std::array<std::uint64_t, 4> by_photons{};
+    for (const pet::WaitingPhotons& photons : emit({scene}, decays)) {
+        ++by_photons.at(photons.count);
+        if (photons.count == 3) {
+            EXPECT_EQ(photons.list[0].energy_kev, 777);
+        }
+    }
+    EXPECT_TRUE(agree(poisson(by_photons[2]), {0.818 * decays}));
+    EXPECT_TRUE(agree(poisson(by_photons[3]), {0.131 * decays}));
+
+    scene.pet.emission.prompt_gammas = false;
+    for (const pet::WaitingPhotons& photons : emit({scene}, 200)) {
+        EXPECT_EQ(photons.count % 2, 0);
+    }
+}
+
+TEST(PetEmission, AMapEmitsInProportionToItsValues) {
+    Scene scene = ring_scene(400, 200);
+    scene.sources = {steady_source(1)};
+    scene.sources[0].type = SourceType::map;
+    const auto map = std::make_shared<const Volume>(
+        Volume{Grid::centered({2, 1, 2}, {10, 20, 30}, {5, 6, 7}), {1, 0, -2, 3}});
+    std::array<std::uint64_t, 4> counts{};
+    for (const pet::WaitingPhotons& pair : emit({scene, nullptr, {{"", map}}}, 8000)) {
+        ++counts.at(map->grid.offset(map->grid.voxel_at(pair.list[0].ray.origin).value()));
+    }
+    EXPECT_TRUE(agree(poisson(counts[0]), {2000}));
+    EXPECT_EQ(counts[1] + counts[2], 0);
+    EXPECT_TRUE(agree(poisson(counts[3]), {6000}));
+}
+
+TEST(PetEmission, ASourceConfinedToNothingIsRefused) {
+    Scene scene = point_of("F-18");
+    scene.sources = {steady_source(1, sphere(10, {300, 0, 0}))};
+    scene.sources[0].tracer.only_in = "wet";
+    EXPECT_THAT([&] { emit({scene}, 1); }, refuses_with("under a thousandth"));
+    scene.sources[0].tracer.only_in = "liver";
+    EXPECT_THAT([&] { emit({scene}, 1); }, refuses_with("liver", "wet"));
+}
+
+KERMA_DEVICE_SUITE(PetDecay);
+
+TEST_P(PetDecay, EachNuclideFollowsItsHalfLife) {
+    Scene scene = ring_scene(100, 2000);
+    scene.sources = {steady_source(1e-3, DVec3{0, 0, -300}), steady_source(1e-4, DVec3{0, 0, 300})};
+    scene.sources[0].nuclide = "O-15";
+    scene.sources[0].tracer.half_life_s.reset();
+    scene.pet.scanner.duration_s = 2 * 122.24;
+    scene.pet.scanner.crystals = {16, 2};
+    std::array<std::array<std::uint64_t, 2>, 2> counts{};
+    const auto count = [&](std::span<const Coincidence> pairs) {
+        for (const Coincidence& pair : pairs) {
+            if (pair.first_crystal % 2 == pair.second_crystal % 2) {
+                ++counts.at(pair.first_crystal % 2).at(pair.time_ps > 122.24e12 ? 1 : 0);
+            }
+        }
+    };
+    const PetCounts all = PetScan(device(), {scene}, {.coincidences = count}).run();
+    EXPECT_TRUE(agree(poisson(all.decays), {1000 * 122.24 / std::log(2) * 0.75 + 100 * 244.48}));
+    EXPECT_TRUE(agree(poisson(counts[0][0]), poisson(counts[0][1]) * 2));
+    EXPECT_TRUE(agree(poisson(counts[1][0]), poisson(counts[1][1])));
+}
+
+TEST_P(PetDecay, APhaseSpaceOfPositronsGivesBothPhotonsTheirTime) {
+    Scene scene = ring_scene(300, 1e4);
+    scene.sources = {{.type = SourceType::phase_space}};
+    auto records = std::make_shared<pet::PhaseSpace>();
+    for (std::uint32_t i = 0; i < 1000; ++i) {
+        records->push_back({(i + 1) * Picoseconds{1'000'000'000}, Vec3{0}, {0, 0, 1}, 200, i});
+    }
+    std::vector<Coincidence> found;
+    const auto keep = [&](auto pairs) { found.insert(found.end(), pairs.begin(), pairs.end()); };
+    const PetCounts counts =
+        PetScan(device(), {scene, nullptr, {}, records}, {.coincidences = keep}).run();
+    EXPECT_GT(counts.trues, 985);
+    for (const Coincidence& pair : found) {
+        EXPECT_GE(pair.time_ps % 1'000'000'000, 1000) << "300 mm take 1 ns";
+        EXPECT_LT(pair.time_ps % 1'000'000'000, 17000);
+    }
+}
+
+} // namespace
+} // namespace kerma::test
