@@ -4,6 +4,7 @@ Run it with the environment's Python once `./run test` has built the programs an
 """
 
 import argparse
+import json
 import os
 import re
 import subprocess
@@ -92,6 +93,30 @@ def plot(program: str, tests: str, draw: Callable[[plots.Rows], Figure]) -> Reci
     return make
 
 
+def scanners(studio: Studio) -> Path:
+    device = json.loads(studio.run("kerma-cli", "devices", "--json"))["default"]
+    effort = "1" if device == "cuda" else "0.4"
+    rows = []
+    for preset, measured in plots.MEASURED.items():
+        for test, key in zip(("sensitivity", "scatter", "count-rate"), measured, strict=True):
+            report = studio.run(
+                "kerma-cli", "nema", preset, "--test", test, "--effort", effort, "--json"
+            )
+            ours = json.loads(report)["nema"][key]
+            rows.append(
+                plots.Row(
+                    f"{test}/{device}",
+                    f"{preset} {key}",
+                    ours["value"],
+                    ours["sigma"],
+                    measured[key],
+                    0,
+                )
+            )
+    plots.scanners(rows).savefig(studio.folder / "plot.png", dpi=100)
+    return studio.folder / "plot.png"
+
+
 def sweep(studio: Studio) -> Path:
     studio.run(sys.executable, ROOT / "docs/sweep.py")
     return studio.folder / "sweep.png"
@@ -111,6 +136,7 @@ PLOTS: dict[str, Recipe] = {
     "geant4.png": plot("engine_tests", "Geant4.P*:Geant4.Foils*", plots.geant4),
     "tg195.png": plot("engine_tests", "Tg195.*", plots.tg195),
     "openmc.png": plot("neutron_tests", "Continuous.TenCases*", plots.openmc),
+    "scanners.png": scanners,
 }
 
 

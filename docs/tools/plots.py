@@ -52,7 +52,7 @@ def new_figure(rows: Rows, height: float) -> Figure:
     figure = Figure(figsize=(10, height), layout="constrained")
     device = "GPU" if rows[0].test.endswith("/cuda") else "CPU"
     figure.supxlabel(
-        f"Kerma on the {device}. Bars are one standard error.", x=0.99, ha="right", size=8
+        f"Kerma on the {device}. Error bars are one standard error.", x=0.99, ha="right", size=8
     )
     return figure
 
@@ -182,4 +182,58 @@ def openmc(rows: Rows) -> Figure:
     axes["b"].set(ylabel="Track length in the bin (cm)", title="Fixed sources")
     axes["d"].set(xlabel="Radius or depth (cm)")
     figure.suptitle("Kerma (dots) and OpenMC (lines), per source neutron")
+    return figure
+
+
+# What was measured on the real scanners; docs/validation.md names the sources.
+MEASURED = {
+    "vereos": {
+        "sensitivity_cps_per_kbq": 5.7,
+        "scatter_fraction_percent": 30.8,
+        "peak_necr_kcps": 171,
+    },
+    "discovery-mi": {
+        "sensitivity_cps_per_kbq": 13.7,
+        "scatter_fraction_percent": 40.6,
+        "peak_necr_kcps": 193.4,
+    },
+    "inveon": {
+        "point_sensitivity_percent": 7.2,
+        "scatter_fraction_percent": 5.7,
+        "peak_necr_kcps": 1475,
+    },
+}
+
+
+def scanners(rows: Rows) -> Figure:
+    figure = new_figure(rows, 3.4)
+    panels = {
+        "sensitivity": "Sensitivity (cps/kBq; Inveon in %)",
+        "scatter": "Scatter fraction (%)",
+        "necr": "Peak NECR (kcps)",
+    }
+    for (key, title), axes in zip(panels.items(), figure.subplots(1, 3), strict=True):
+        found = [row for row in rows if key in row.name]
+        names = [row.name.split()[0] for row in found]
+        ours = axes.bar(
+            names,
+            [row.ours for row in found],
+            -0.4,
+            align="edge",
+            label="Kerma",
+            yerr=[row.our_sigma for row in found],
+        )
+        axes.bar(
+            names,
+            [row.reference for row in found],
+            0.4,
+            align="edge",
+            label="Measured",
+            color="grey",
+        )
+        axes.bar_label(ours, [f"{row.percent:+.0f} %" for row in found], size=8)
+        axes.set_title(title, size=10)
+        axes.margins(y=0.12)
+    axes.legend(fontsize=8, loc="upper left")
+    figure.suptitle("NEMA tests of the presets, and of the real scanners")
     return figure

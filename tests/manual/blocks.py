@@ -79,10 +79,13 @@ class Shell:
             yield from self.check_scene(block.text, name[1] if name else "scene.toml")
         elif block.language == "python":
             yield from self.run([f"python -c {shlex.quote(block.text)}"], block.text)
-        elif block.language in ("bash", "shell", "console") or re.search(
-            r"^(\$ )?kerma(-cli)? ", block.text, re.M
-        ):
+        elif block.language in ("bash", "shell", "console"):
             yield "mark a block of commands as sh, so that it is run"
+        else:
+            for line in re.findall(r"^(?:\$ )?(kerma(?:-cli)? .*)", block.text, re.M):
+                if not re.search(r"\b[A-Z]{3,}\b", line):  # a synopsis has placeholders
+                    yield "mark a block of commands as sh, so that it is run"
+                yield from self.look_over(line)
 
     def check_commands(self, text: str) -> Iterator[str]:
         lines = []
