@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/detect_commands.h"
 #include "app/cli/mesh_commands.h"
 #include "app/cli/pet_commands.h"
 #include "app/device_options.h"
@@ -19,6 +20,7 @@ public:
         declare_files();
         declare_meshes();
         declare_pet();
+        declare_detection();
         declare_lists();
     }
 
@@ -168,6 +170,54 @@ private:
         device_.declare(nema);
     }
 
+    void declare_detection() {
+        CLI::App& detect = add("detect", "Find every instance of a template in an image",
+                               [this] { return cli::detect(detect_, device_.apply()); });
+        detect.add_option("IMAGE", detect_.image, "PNG, JPEG, BMP, TIFF, DICOM or NRRD")
+            ->required();
+        detect.add_option("TEMPLATE", detect_.pattern, "A picture of the object")->required();
+        detect.add_option("--crop", detect_.crop, "Cut the template out of TEMPLATE")
+            ->type_name("L,T,W,H");
+        detect.add_option("--mask", detect_.mask, "A picture, bright where the template counts");
+        detect.add_option("--method", detect_.method, "rings is for round markers")
+            ->option_text("ncc|rings")
+            ->transform(CLI::IsMember({"ncc", "rings"}, CLI::ignore_case));
+        detect.add_option("--threshold", detect_.threshold, "The least score; by default 0.7");
+        detect.add_option("--count", detect_.count, "At most so many matches");
+        detect.add_option("--overlap", detect_.overlap,
+                          "The share of a box that a better one may cover; by default 0.5");
+        detect.add_option("--angles", detect_.angles, "Degrees, counter-clockwise; by default all")
+            ->type_name("FROM,TO");
+        detect.add_option("--scales", detect_.scales, "By default 1,1")->type_name("FROM,TO");
+        detect.add_option("--contrast", detect_.contrast, "Of the objects, against the template's")
+            ->option_text("same|reversed|either")
+            ->transform(CLI::IsMember({"same", "reversed", "either"}, CLI::ignore_case));
+        detect.add_flag("--on-marker", detect_.on_marker,
+                        "Give a symmetric marker's own centre, not the template's");
+        detect.add_option("--pixel-mm", detect_.pixel_mm, "The pixel size, if the file has none");
+        detect.add_option("-o,--output", detect_.output, "Save the matches")->type_name("OUT.csv");
+        detect.add_option("--overlay", detect_.overlay, "Save the image with the matches on it")
+            ->type_name("OUT.png");
+        detect.add_option("--stages", detect_.stages, "Save a picture of each stage")
+            ->type_name("DIR");
+        device_.declare(detect);
+
+        CLI::App& locate =
+            add("triangulate", "Locate markers in 3-D from matches in several views", [this] {
+                device_.limit_threads();
+                return cli::triangulate(triangulate_);
+            });
+        locate.add_option("SCENE", triangulate_.scene, "A scene file, or example:NAME")->required();
+        locate
+            .add_option("MATCHES", triangulate_.matches, "A CSV file for each detector, in order")
+            ->required();
+        locate.add_option("--tolerance-mm", triangulate_.tolerance_mm,
+                          "How far a marker may be from its rays; by default 1");
+        locate.add_option("-o,--output", triangulate_.output, "Save the markers")
+            ->type_name("OUT.csv");
+        device_.declare(locate);
+    }
+
     void declare_lists() {
         CLI::App& examples = add("examples", "List the examples, or write one out to edit",
                                  [this] { return cli::examples(example_, run_.folder); });
@@ -187,6 +237,8 @@ private:
     cli::SurfaceArguments surface_;
     SimplifyTarget target_;
     cli::NemaArguments nema_;
+    cli::DetectArguments detect_;
+    cli::TriangulateArguments triangulate_;
     std::string histories_, seed_, example_;
 };
 

@@ -27,6 +27,9 @@ kerma_compute_library(photon PUBLIC kerma_geometry PRIVATE ${XRAYLIB})
 kerma_compute_library(neutron PUBLIC kerma_photon)
 kerma_compute_library(pet PUBLIC kerma_photon)
 kerma_compute_library(analysis PUBLIC kerma_model)
+kerma_compute_library(detect PUBLIC kerma_model)
+set_source_files_properties(detect/correlate.cpp PROPERTIES
+    COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math;-ffp-contract=fast")
 kerma_compute_library(mesh PUBLIC kerma_analysis)
 # One rounding decides which edge collapses, so a GPU must round as the CPU does.
 target_compile_options(kerma_mesh PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
@@ -39,4 +42,4 @@ target_include_directories(kerma_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 kerma_compute_library(study PUBLIC kerma_pet kerma_photon kerma_analysis kerma_io nlohmann_json::nlohmann_json
     PRIVATE kerma_resources)
 target_link_libraries(kerma_study PUBLIC kerma_neutron)
-target_link_libraries(kerma_study PUBLIC kerma_mesh)
+target_link_libraries(kerma_study PUBLIC kerma_detect kerma_mesh)

@@ -16,6 +16,19 @@ target_link_libraries(kerma-mesh-bench PRIVATE kerma_mesh meshoptimizer::meshopt
 add_executable(kerma-neutron-bench bench/neutron_bench.cpp)
 target_link_libraries(kerma-neutron-bench PRIVATE kerma_study)
 
+add_executable(kerma-detect-bench bench/detect_bench.cpp)
+target_link_libraries(kerma-detect-bench PRIVATE kerma_test_problems kerma_detect)
+
+# OpenCV is a peer, and no part of the environment: -DKERMA_OPENCV=PREFIX names one that has it.
+set(KERMA_OPENCV "" CACHE PATH "Where OpenCV is installed, for kerma-detect-bench-opencv")
+if(KERMA_OPENCV)
+    find_package(OpenCV REQUIRED COMPONENTS core imgproc PATHS ${KERMA_OPENCV} NO_DEFAULT_PATH)
+    add_executable(kerma-detect-bench-opencv EXCLUDE_FROM_ALL bench/detect_bench.cpp)
+    target_compile_definitions(kerma-detect-bench-opencv PRIVATE WITH_OPENCV)
+    target_link_libraries(kerma-detect-bench-opencv
+        PRIVATE kerma_test_problems kerma_detect ${OpenCV_LIBS})
+endif()
+
 # Optimising the tests buys nothing and doubles their build time. Kernels (.cu) stay optimised.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0> $<$<COMPILE_LANGUAGE:CXX>:-U_FORTIFY_SOURCE>)
 
@@ -43,6 +56,8 @@ kerma_test(engine_tests FOLDERS core model geometry photon physics LINK kerma_te
 kerma_test(neutron_tests FOLDERS neutron LINK kerma_study) # it calls nothing that needs ITK
 kerma_test(pet_tests FOLDERS pet LINK kerma_test_problems)
 target_sources(pet_tests PRIVATE physics/comparison.cpp)
+kerma_test(detect_tests FOLDERS detect
+    LINK kerma_test_problems kerma_detect kerma_io nlohmann_json::nlohmann_json)
 kerma_test(study_tests FOLDERS study app LINK kerma_study nlohmann_json::nlohmann_json)
 target_compile_definitions(study_tests PRIVATE KERMA_CLI="$<TARGET_FILE:kerma-cli>")
 add_dependencies(study_tests kerma-cli)

@@ -1,11 +1,13 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/detect_commands.h"
 #include "app/cli/mesh_commands.h"
 #include "app/cli/terminal.h"
 #include "compute/analysis/rasterise.h"
 #include "compute/core/text.h"
 #include "compute/io/analysis_csv.h"
 #include "compute/io/files.h"
+#include "compute/io/image_file.h"
 #include "compute/io/mesh_file.h"
 #include "compute/io/structure_file.h"
 #include "compute/io/volume_file.h"
@@ -105,6 +107,9 @@ Report info(const FileArguments& arguments) {
 Report convert(const FileArguments& arguments) {
     if (is_mesh_file(arguments.input) || is_mesh_file(arguments.output)) {
         return convert_mesh(arguments);
+    }
+    if (names_a_picture(arguments.input) || names_a_picture(arguments.output)) {
+        return convert_image(arguments);
     }
     Report report;
     const Volume volume = read_volume(arguments.input, report.warnings, arguments.series);

@@ -10,6 +10,14 @@
 
 namespace kerma {
 
+/// A call that is never made still costs a kernel registers. A .cu file whose kernels meet no mesh
+/// may define KERMA_KERNELS_WITHOUT_MESHES first; its host code stays whole.
+#if defined(__CUDA_ARCH__) && defined(KERMA_KERNELS_WITHOUT_MESHES)
+constexpr bool with_meshes = false;
+#else
+constexpr bool with_meshes = true;
+#endif
+
 /// A shape as kernels see it.
 struct Solid {
     ShapeKind kind = ShapeKind::box;
@@ -171,7 +179,9 @@ KERMA_HD inline Span cross(const Solid& solid, const Ray& ray, double after) {
         keep_quadric(chord, solid.coefficients, shift, after);
         break;
     case ShapeKind::mesh:
-        return cross_tree(solid.mesh, p / solid.mesh_scale, d, solid.mesh_scale, shift, after);
+        return with_meshes
+                   ? cross_tree(solid.mesh, p / solid.mesh_scale, d, solid.mesh_scale, shift, after)
+                   : Span{};
     }
     return {glm::max(shift + chord.enter, after), shift + chord.leave};
 }
@@ -191,7 +201,8 @@ KERMA_HD inline bool contains_local(const Solid& solid, const Vec3& p) {
     case ShapeKind::quadric:
         return solid_detail::quadric_value(solid.coefficients, p) < 0;
     case ShapeKind::mesh:
-        return cross_tree(solid.mesh, p / solid.mesh_scale, {0, 0, 1}, 1, 0, 0).begin == 0;
+        return with_meshes &&
+               cross_tree(solid.mesh, p / solid.mesh_scale, {0, 0, 1}, 1, 0, 0).begin == 0;
     default:
         return true;
     }

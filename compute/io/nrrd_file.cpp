@@ -1,6 +1,7 @@
 #include "compute/core/platform.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
+#include "compute/io/image/formats.h"
 #include "compute/io/slice_stack.h"
 #include "compute/io/volume_formats.h"
 #include "compute/io/voxel_stream.h"
@@ -118,6 +119,20 @@ double mm_per_unit(const Nrrd& nrrd) {
     return units.at(unit);
 }
 
+std::string unit_of(const Nrrd& nrrd) {
+    const Text unit(nrrdKeyValueGet(&nrrd, "unit"), std::free);
+    return unit ? unit.get() : "";
+}
+
+std::vector<float> read_values(Header& header, const IVec3& size, const Progress& progress) {
+    const bool zipped = header.io->encoding == nrrdEncodingGzip;
+    VoxelStream stream(std::move(header.data), zipped ? Compression::deflate : Compression::none);
+    if (zipped) { // NrrdIO has done the skipping in raw data
+        stream.skip(header.io->byteSkip);
+    }
+    return stream.read_voxels(size, type_of(header), {}, progress);
+}
+
 std::string vector_text(const DVec3& vector) {
     return fmt::format("({},{},{})", vector.x, vector.y, vector.z);
 }
@@ -132,16 +147,28 @@ Volume read_nrrd(const fs::path& file, Warnings& warnings, const Progress& progr
     const DMat3 steps = steps_of(nrrd, warnings) * scale;
     const DVec3 origin =
         std::isnan(nrrd.spaceOrigin[0]) ? DVec3{0} : to_lps(nrrd, nrrd.spaceOrigin) * scale;
-    const Text unit(nrrdKeyValueGet(&nrrd, "unit"), std::free);
+    return volume_from_steps(size, steps, origin, read_values(header, size, progress),
+                             unit_of(nrrd), warnings, progress);
+}
 
-    const bool zipped = header.io->encoding == nrrdEncodingGzip;
-    VoxelStream stream(std::move(header.data), zipped ? Compression::deflate : Compression::none);
-    if (zipped) { // NrrdIO has done the skipping in raw data
-        stream.skip(header.io->byteSkip);
+Image read_nrrd_image(const fs::path& file, Warnings& warnings) {
+    Header header = read_header(file);
+    const Nrrd& nrrd = *header.nrrd;
+    const IVec3 size = size_of(nrrd);
+    if (size.z > 1) {
+        throw InputError("is a volume of {} slices, where an image is needed", size.z);
     }
-    return volume_from_steps(size, steps, origin,
-                             stream.read_voxels(size, type_of(header), {}, progress),
-                             unit ? unit.get() : "", warnings, progress);
+    Image image{checked_image_size(size.x, size.y), read_values(header, size, {})};
+    if (nrrd.spaceDim > 0 || !std::isnan(nrrd.axis[0].spacing)) {
+        const DMat3 steps = steps_of(nrrd, warnings) * mm_per_unit(nrrd);
+        if (const DVec2 mm{glm::length(steps[0]), glm::length(steps[1])}; mm.x * mm.y > 0) {
+            image.pixel_mm = mm;
+        }
+    }
+    if (unit_of(nrrd) == radiograph_unit) {
+        image.values = flip_rows(image.values, image.size);
+    }
+    return image;
 }
 
 void write_nrrd(const Volume& volume, const fs::path& file) {

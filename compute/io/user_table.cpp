@@ -94,9 +94,12 @@ char separator_of(const std::vector<Line>& lines, int numbers) {
     });
 }
 
-/// The one heading that has the column's foremost word, of those that any has.
+/// The one heading that is or has the column's foremost word, of those that any has.
 std::optional<std::size_t> place_of(const TableColumn& column, const Cells& headings) {
     for (const std::string_view word : column.words) {
+        if (std::ranges::count(headings, word) == 1) {
+            return std::ranges::find(headings, word) - headings.begin();
+        }
         const auto has_word = [word](const std::string& heading) {
             return heading.find(word) != std::string::npos;
         };

@@ -12,6 +12,13 @@ bool same_matter(const Problem& a, const Problem& b) {
            a.scene.objects == b.scene.objects && a.scene.materials == b.scene.materials;
 }
 
+bool has_meshes(const Scene& scene) {
+    const auto is_mesh = [](const auto& item) { return item.shape.kind == ShapeKind::mesh; };
+    return is_mesh(scene.world) || std::ranges::any_of(scene.objects, is_mesh) ||
+           std::ranges::any_of(scene.sources, is_mesh) ||
+           std::ranges::any_of(scene.regions, is_mesh);
+}
+
 } // namespace
 
 DoseEngine::DoseEngine(Device device, Problem problem)
@@ -91,12 +98,13 @@ void DoseEngine::reset_tallies() {
     const double highest_kev =
         std::ranges::max_element(problem_.spectra, {}, &Spectrum::max_kev)->max_kev();
     const double largest_score = highest_kev * setup_.largest_weight();
-    totals_ = Tally(device(), 1 + materials_.size() + 2 * problem_.scene.detectors.size());
+    totals_ =
+        Tally(device(), 1 + materials_.size() + panel_totals * problem_.scene.detectors.size());
     totals_.reset(largest_score);
     voxels_.reset(largest_score);
     structures_.reset(largest_score);
     regions_.reset(setup_, highest_kev);
-    panels_.reset(device(), problem_.scene, largest_score);
+    panels_.reset(setup_, problem_, highest_kev);
 }
 
 void DoseEngine::advance(std::uint64_t first, std::uint64_t count) {
@@ -107,7 +115,8 @@ void DoseEngine::advance(std::uint64_t first, std::uint64_t count) {
                       .totals = totals_.writer(),
                       .material_total = material_total_.data(),
                       .first_panel_total = 1 + static_cast<int>(materials_.size()),
-                      .regions = regions_.scorer()};
+                      .regions = regions_.scorer(),
+                      .has_meshes = has_meshes(problem_.scene)};
     panels_.connect(scorer);
     transport_dose(device(), setup_.view(), scorer, first, count);
 }

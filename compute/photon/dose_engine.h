@@ -22,6 +22,10 @@ public:
     void close_block(std::uint64_t histories) override;
     std::optional<double> uncertainty_percent() const override;
 
+    /// Refines the detectors' ray-traced images, which start coarse, for about so long.
+    void trace_for(double seconds) { panels_.trace_for(seconds); }
+    bool traced() const { return panels_.traced(); }
+
     /// The device has finished with the result's volumes when this returns.
     DoseResult result() const;
 

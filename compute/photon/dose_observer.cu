@@ -1,3 +1,4 @@
+#define KERMA_KERNELS_WITHOUT_MESHES
 #include "compute/photon/dose_observer.h"
 
 #include "compute/photon/transport.h"
@@ -6,10 +7,12 @@ namespace kerma::photon {
 
 void transport_dose(Device device, const TransportView& view, const DoseScorer& scorer,
                     std::uint64_t first, std::uint64_t count) {
-    if (scorer.voxels_along_tracks || scorer.regions.count > 0) {
-        transport(device, view, DoseObserver<true>{{}, view, scorer}, first, count);
+    if (!scorer.plain_panels || (scorer.has_meshes && device.is_cuda())) {
+        transport_any_dose(device, view, scorer, first, count);
+    } else if (scorer.voxels_along_tracks || scorer.regions.count > 0) {
+        transport(device, view, DoseObserver<true, true>{{}, view, scorer}, first, count);
     } else {
-        transport(device, view, DoseObserver<false>{{}, view, scorer}, first, count);
+        transport(device, view, DoseObserver<false, true>{{}, view, scorer}, first, count);
     }
 }
 

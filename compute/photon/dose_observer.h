@@ -1,15 +1,9 @@
 #pragma once
 
+#include "compute/photon/panel.h"
 #include "compute/photon/region_scorer.h"
 
 namespace kerma::photon {
-
-/// A flat panel. It counts what crosses its front, and is no matter itself.
-struct Panel {
-    VoxelFrame pixels;
-    int source = 0;
-    int first_pixel = 0; ///< of its primary image; the scatter image follows
-};
 
 /// Scores energy, in keV, into voxels, materials, regions and panels.
 struct DoseScorer {
@@ -18,21 +12,24 @@ struct DoseScorer {
     TallyWriter voxels;
     bool voxels_along_tracks = false;
 
-    /// All matter, then each material's name, then primary and scatter for each panel.
+    /// All matter, then each material's name, then `panel_totals` for each panel.
     TallyWriter totals;
     const int* material_total = nullptr;
     int first_panel_total = 0;
 
     const Panel* panels = nullptr;
     int panel_count = 0;
+    bool plain_panels = true; ///< all record what arrives, and need no variance
+    float per_highest_kev = 1;
     TallyWriter pixels;
 
     RegionScorer regions;
+    bool has_meshes = false; ///< as a body, a source or a region
 };
 
-/// Without `FollowsTracks` the kernel has no code for regions or the track estimator, and so
-/// needs fewer registers.
-template <bool FollowsTracks>
+/// Without `FollowsTracks` the kernel has no code for regions or the track estimator, and with
+/// `PlainPanels` none for grids or scintillators, and so needs fewer registers.
+template <bool FollowsTracks, bool PlainPanels>
 struct DoseObserver : Observer {
     TransportView view;
     DoseScorer to;
@@ -79,15 +76,25 @@ private:
             return;
         }
         const Vec3 at{Vec2(start + slope * distance), 0.5F};
-        if (panel.pixels.holds(at) && emitter(photon).source == panel.source) {
-            const int scattered = photon.past == 0 ? 0 : 1;
-            const float score = photon.energy_kev * emitter(photon).weight;
-            to.pixels.add(panel.first_pixel + scattered * product(panel.pixels.size) +
-                              panel.pixels.offset(at),
-                          score, flight.spare.x, lane);
-            to.totals.add(to.first_panel_total + 2 * index + scattered, score, flight.spare.x,
-                          lane);
+        if (!panel.pixels.holds(at) || emitter(photon).source != panel.source) {
+            return;
         }
+        const int scattered = photon.past == 0 ? 0 : 1;
+        const int totals = to.first_panel_total + panel_totals * index;
+        const float weight = emitter(photon).weight;
+        Vec2 signal{photon.energy_kev * weight, 0};
+        to.totals.add(totals + arriving_primary + scattered, signal.x, flight.spare.x, lane);
+        if constexpr (!PlainPanels) {
+            signal = weight * panel.record(view.xs, photon.energy_kev, flight.energy, slope, at.x);
+            to.totals.add(totals + recorded_primary + scattered, signal.x, flight.spare.x, lane);
+            if (scattered != 0) {
+                to.totals.add(totals + scatter_squares, signal.y * to.per_highest_kev,
+                              flight.spare.x, lane);
+            }
+        }
+        to.pixels.add(panel.first_pixel + scattered * product(panel.pixels.size) +
+                          panel.pixels.offset(at),
+                      signal.x, flight.spare.x, lane);
     }
 
     /// The track-length estimate of kerma, taken at evenly spaced points, about one to a voxel,
@@ -137,5 +144,9 @@ private:
 /// Transports the histories [first, first + count), and scores them.
 void transport_dose(Device device, const TransportView& view, const DoseScorer& scorer,
                     std::uint64_t first, std::uint64_t count);
+
+/// The same with the one kernel that can do it all, meshes included. It is the slowest.
+void transport_any_dose(Device device, const TransportView& view, const DoseScorer& scorer,
+                        std::uint64_t first, std::uint64_t count);
 
 } // namespace kerma::photon

@@ -16,6 +16,15 @@ Matter::Matter(const Problem& problem) : phantom(problem.phantom) {
     water = index_of(find_material("water"));
     aluminium = index_of(find_material("aluminium"));
 
+    for (const Detector& detector : scene.detectors) {
+        if (detector.antiscatter) {
+            lead = medium_of(find_material("Pb"));
+        }
+        if (detector.absorber == Absorber::csi) {
+            caesium_iodide = medium_of(find_material("Cesium Iodide"));
+        }
+    }
+
     const Material world = find_material(scene.world.material, scene.materials);
     if (world.density_g_cm3 > 0) {
         add_body(world_shape(scene, phantom.get(), problem.grid), world);
@@ -56,9 +65,12 @@ int Matter::index_of(const Material& material) {
     return static_cast<int>(index);
 }
 
+Medium Matter::medium_of(const Material& material) {
+    return {index_of(material), static_cast<float>(material.density_g_cm3)};
+}
+
 void Matter::add_body(const Shape& shape, const Material& material) {
-    bodies.push_back(
-        {make_solid(shape), {index_of(material), static_cast<float>(material.density_g_cm3)}});
+    bodies.push_back({make_solid(shape), medium_of(material)});
 }
 
 } // namespace kerma::photon

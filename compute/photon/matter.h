@@ -10,6 +10,7 @@ struct Matter {
     /// The phantom's first. Air, water and aluminium are always there, for kerma and filters.
     std::vector<Material> materials;
     int air = 0, water = 0, aluminium = 0;
+    Medium lead, caesium_iodide; ///< where a detector has them
 
     std::vector<Body> bodies; ///< see Navigator
     int shared_bodies = 0;
@@ -22,6 +23,7 @@ struct Matter {
 
 private:
     int index_of(const Material& material);
+    Medium medium_of(const Material& material);
     void add_body(const Shape& shape, const Material& material);
 };
 

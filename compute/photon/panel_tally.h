@@ -1,28 +1,41 @@
 #pragma once
 
 #include "compute/model/dose_result.h"
-#include "compute/model/scene.h"
 #include "compute/photon/dose_observer.h"
+#include "compute/photon/primary_image.h"
 
 namespace kerma::photon {
 
 /// The images of a scene's detectors.
 class PanelTally {
 public:
-    /// Places the panels, and empties them.
-    void reset(Device device, const Scene& scene, double largest_score);
+    /// Places the panels, empties them, and traces their primary images coarsely.
+    void reset(const TransportSetup& setup, const Problem& problem, double highest_kev);
 
     /// Sets the scorer's panels and pixels.
     void connect(DoseScorer& scorer);
     void close_block(std::uint64_t histories) { pixels_.close_block(histories); }
 
-    /// `totals` has primary and scatter for each panel.
+    /// Refines the primary images for about so long, or until they are `traced`.
+    void trace_for(double seconds);
+    bool traced() const;
+
+    /// `totals` has `panel_totals` for each panel.
     std::vector<DetectorReading> results(std::span<const Figure> totals) const;
 
 private:
-    std::vector<std::pair<std::string, Grid>> grids_;
+    struct Placed {
+        Detector detector;
+        Grid grid;
+        std::optional<PrimaryImage> primary;
+    };
+
+    std::vector<Placed> placed_;
     Buffer<Panel> panels_;
     Tally pixels_;
+    bool plain_ = true;
+    double highest_kev_ = 1;
+    std::uint64_t seed_ = 0;
 };
 
 } // namespace kerma::photon

@@ -18,9 +18,8 @@ TEST_P(McGpu, DosesAndPanelOfW1) {
         rows.push_back(
             {std::string(material), deposit.kev * (1000 / deposit.mass_g), {ev_per_g}, 1});
     }
-    // Behind 20 cm of water, the libraries' 0.5 % in attenuation becomes 2 %.
     const DetectorReading& panel = result.detectors.at(0);
-    rows.push_back({"primary", panel.primary_kev * (1.0 / 60), {w1_primary_share}, 2});
+    rows.push_back({"primary", panel.primary_kev * (1.0 / 60), {w1_primary_share}, 1});
     rows.push_back({"scatter", panel.scatter_kev * (1.0 / 60), {w1_scatter_share}, 2});
     expect_agreement(rows, on_gpu());
 }

@@ -1,5 +1,7 @@
 #include "compute/study/dose/dose_output.h"
 
+#include "compute/analysis/radiograph.h"
+#include "compute/io/image_file.h"
 #include "compute/io/preview.h"
 #include "compute/io/volume_file.h"
 
@@ -22,9 +24,11 @@ std::string in_file_name(std::string_view name) {
 }
 
 void write_radiographs(const DetectorReading& detector, const fs::path& folder) {
+    const auto file = [&](std::string_view kind, std::string_view extension = "nrrd") {
+        return folder / fmt::format("{}-{}.{}", kind, in_file_name(detector.name), extension);
+    };
     const auto write = [&](std::string_view kind, const std::vector<float>& pixels) {
-        write_volume({detector.grid, pixels, "keV/history"},
-                     folder / fmt::format("{}-{}.nrrd", kind, in_file_name(detector.name)));
+        write_volume({detector.grid, pixels, "keV/history"}, file(kind));
     };
     std::vector<float> total = detector.primary_image.to_host();
     const std::vector<float> scatter = detector.scatter_image.to_host();
@@ -32,6 +36,13 @@ void write_radiographs(const DetectorReading& detector, const fs::path& folder) 
     write("scatter", scatter);
     std::ranges::transform(total, scatter, total.begin(), std::plus{});
     write("radiograph", total);
+
+    const Radiograph developed = develop(detector);
+    if (detector.traced.size() > 0) {
+        write_radiograph(developed.primary, detector.grid, file("traced"));
+    }
+    write_radiograph(developed.total, detector.grid, file("image"));
+    write_radiograph(developed.total, detector.grid, file("image", "png"));
 }
 
 } // namespace

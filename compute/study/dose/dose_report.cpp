@@ -73,8 +73,11 @@ void add_fields(const DoseResult& result, Json& json) {
         json["regions"][region.name] = region_json(region, result);
     }
     for (const DetectorReading& detector : result.detectors) {
-        json["detectors"][detector.name] = {{"primary_kev", figure_json(detector.primary_kev)},
-                                            {"scatter_kev", figure_json(detector.scatter_kev)}};
+        json["detectors"][detector.name] = {
+            {"primary_kev", figure_json(detector.primary_kev)},
+            {"scatter_kev", figure_json(detector.scatter_kev)},
+            {"recorded_primary_kev", figure_json(detector.recorded_primary_kev)},
+            {"recorded_scatter_kev", figure_json(detector.recorded_scatter_kev)}};
     }
 }
 

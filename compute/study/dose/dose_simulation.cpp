@@ -54,12 +54,22 @@ public:
         return true;
     }
 
-    void advance_for(double seconds) override { run_->advance_for(seconds); }
+    void advance_for(double seconds) override {
+        if (!engine_->traced() && run_->status().histories > 0) { // the first picture comes first
+            engine_->trace_for(seconds / 2);
+            seconds /= 2;
+        }
+        if (!run_->status().complete) {
+            run_->advance_for(seconds);
+        }
+    }
+
     void stop() override { run_->stop(); }
     std::uint64_t covered_histories() const override { return run_->closed_histories(); }
 
     RunStatus status() const override {
         RunStatus status = run_->status();
+        status.complete = status.complete && engine_->traced();
         if (tracks_) { // the run itself works it out only where it is a limit
             status.uncertainty_percent = uncertainty_percent_;
         }
