@@ -20,7 +20,9 @@ std::vector<std::uint8_t> film_greys(const std::vector<float>& exposure) {
     const float most = quantile(99);
     const float range = std::max(std::log(most / quantile(2)), 0.5F);
     std::ranges::transform(exposure, greys.begin(), [=](float value) {
-        const float share = value > 0 ? 0.1F + 0.9F * std::log(most / value) / range : 1;
+        // Bone stays short of white, which leaves room for metal.
+        const float depth = value > 0 ? std::max(std::log(most / value) / range, 0.0F) : 2;
+        const float share = 0.08F + 0.7F * depth * std::sqrt(depth);
         return static_cast<std::uint8_t>(255 * std::clamp(share, 0.0F, 1.0F));
     });
     return greys;

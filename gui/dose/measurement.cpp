@@ -1,8 +1,9 @@
 #include "gui/dose/measurement.h"
 
+#include "compute/analysis/radiograph.h"
 #include "compute/analysis/resample.h"
+#include "gui/scene/film.h"
 #include "render/dose_level.h"
-#include "render/film.h"
 
 namespace kerma::gui {
 namespace {
@@ -11,20 +12,10 @@ std::shared_ptr<const Volume> share(Volume volume) {
     return std::make_shared<const Volume>(std::move(volume));
 }
 
-QImage film_of(const Volume& image) {
-    const IVec3 size = image.grid.size;
-    return QImage(render::film_greys(image.values).data(), size.x, size.y, size.x,
-                  QImage::Format_Grayscale8)
-        .convertToFormat(QImage::Format_RGB32)
-        .flipped(Qt::Vertical);
-}
-
-Radiograph develop(const DetectorReading& panel) {
-    const Volume primary{panel.grid, panel.primary_image.to_host()};
-    const Volume scatter{panel.grid, panel.scatter_image.to_host()};
-    Volume total{panel.grid, primary.values, "keV/history"};
-    std::ranges::transform(primary.values, scatter.values, total.values.begin(), std::plus{});
-    return {total, film_of(total), film_of(primary), film_of(scatter)};
+DetectorFilms films_of(const Radiograph& image) {
+    return {image.total, picture_of(image.total, Look::film), picture_of(image.primary, Look::film),
+            picture_of(image.scatter, Look::film),
+            picture_of(image.scatter_fraction(), Look::fraction)};
 }
 
 void add_layer(Measurement& out, const Progress& progress) {
@@ -85,7 +76,7 @@ Measurement measure(const MeasureRequest& request, const Measurement& last,
                        ? last.dose
                        : std::make_shared<const HostDose>(to_host(*request.result));
         for (const DetectorReading& panel : request.result->detectors) {
-            out.radiographs.push_back(develop(panel));
+            out.radiographs.push_back(films_of(develop(panel)));
         }
     }
     if (!out.dose) {

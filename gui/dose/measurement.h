@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compute/analysis/dvh.h"
+#include "compute/model/image.h"
 #include "compute/study/live_run.h"
 #include "gui/scene/display.h"
 
@@ -32,10 +33,10 @@ struct MeasureRequest {
     bool operator==(const MeasureRequest&) const = default;
 };
 
-struct Radiograph {
-    Volume total;
-    /// As on film: the more arrives, the darker.
-    QImage total_picture, primary_picture, scatter_picture;
+/// A detector's total image, and its parts as they are shown.
+struct DetectorFilms {
+    Image total;
+    QImage total_picture, primary_picture, scatter_picture, fraction_picture;
 };
 
 struct Measurement {
@@ -46,7 +47,7 @@ struct Measurement {
     double layer_top = 0;
     std::optional<double> gamma_pass_percent;
     std::vector<Dvh> dvhs, reference_dvhs;
-    std::vector<Radiograph> radiographs;
+    std::vector<DetectorFilms> radiographs;
 
     /// Whether there are two doses, in one unit.
     bool comparable() const;

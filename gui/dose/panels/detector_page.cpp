@@ -1,12 +1,13 @@
-#include "compute/io/volume_file.h"
 #include "gui/dose/panels/measure_page.h"
-#include "gui/widgets/file_dialogs.h"
+#include "gui/scene/film.h"
 #include "gui/widgets/inputs.h"
+
+#include <QToolButton>
 
 namespace kerma::gui {
 namespace {
 
-/// A detector's three images side by side, each with its caption.
+/// A detector's four images side by side, each with its caption.
 class Film : public QWidget {
 public:
     void set_frames(QList<std::pair<QImage, QString>> frames) {
@@ -24,7 +25,7 @@ protected:
             painter.drawText(rect(), Qt::AlignCenter, "Add a detector to see its radiograph.");
         }
         for (int i = 0; const auto& [image, caption] : frames_) {
-            const QRect cell(width() * i++ / 3, 6, width() / 3, height() - 10);
+            const QRect cell(width() * i++ / 4, 6, width() / 4, height() - 10);
             const QRect room = cell.adjusted(6, 0, -6, -fontMetrics().height() - 3);
             QRect fitted({}, image.size().scaled(room.size(), Qt::KeepAspectRatio));
             fitted.moveCenter(room.center());
@@ -41,14 +42,25 @@ class DetectorPage : public MeasurePage {
 public:
     explicit DetectorPage(DoseSession& session) : MeasurePage(session) {
         film_->setObjectName("film");
+        film_->setToolTip("Energies are what the panel records of one history");
         set_content({film_});
         add_control(which_);
-        add_export("Radiograph", "Image", [this] { export_image(); });
+        add_export("Radiograph", "Image", [this] { export_total(); });
+        const Command find{"Find", "crosshair", {}, "Find objects in it, in the Detect workspace"};
+        add_control(button_for(add_command(this, find, [this] { turn_to_detect(); }), true));
     }
 
 private:
-    const Radiograph* chosen() const {
-        const std::vector<Radiograph>& all = session_.measurement().radiographs;
+    void turn_to_detect() {
+        for (QObject* above = this; above != nullptr; above = above->parent()) {
+            if (auto* workspace = qobject_cast<Workspace*>(above)) {
+                emit workspace->switch_wanted("Detect");
+            }
+        }
+    }
+
+    const DetectorFilms* chosen() const {
+        const std::vector<DetectorFilms>& all = session_.measurement().radiographs;
         return all.empty() ? nullptr : &all.at(std::max(which_->currentIndex(), 0));
     }
 
@@ -63,32 +75,34 @@ private:
             which_->addItems(names);
         }
         which_->setVisible(names.size() > 1);
-        const Radiograph* shown = chosen();
+        const DetectorFilms* shown = chosen();
         if (shown == nullptr) {
             film_->set_frames({});
             return;
         }
         const DetectorReading& reading =
             measured.request.result->detectors.at(which_->currentIndex());
-        const ScaledUnit kev(1, "keV/history");
-        film_->set_frames({{shown->total_picture, qt(reading.name) + ": all photons"},
-                           {shown->primary_picture, "Primary " + kev.text(reading.primary_kev)},
-                           {shown->scatter_picture, "Scatter " + kev.text(reading.scatter_kev)}});
+        const ScaledUnit kev(1, "keV");
+        const Figure& primary = reading.recorded_primary_kev;
+        const Figure& scatter = reading.recorded_scatter_kev;
+        const double fraction =
+            scatter.value > 0 ? scatter.value / (scatter.value + primary.value) : 0;
+
+        film_->set_frames(
+            {{shown->total_picture, qt(reading.name) + ": total"},
+             {shown->primary_picture, "Primary " + kev.text(primary)},
+             {shown->scatter_picture, "Scatter " + kev.text(scatter)},
+             {shown->fraction_picture, "Scatter fraction " + rounded(100 * fraction) + " %"}});
     }
 
-    void export_image() {
+    void export_total() {
         if (chosen() == nullptr) {
             say_empty("Radiograph");
             return;
         }
-        const Radiograph image = *chosen();
-        const auto file =
-            ask_to_save(this, "Export Radiograph", "radiograph", {"PNG (*.png)", "NRRD (*.nrrd)"});
-        if (file.extension() == ".png") {
-            session_.frame().save(file, [image, file] { save_image(image.total_picture, file); });
-        } else if (!file.empty()) {
-            session_.frame().save(file, [image, file] { write_volume(image.total, file); });
-        }
+        const DoseResult& result = *session_.measurement().request.result;
+        export_image(session_.frame(), this, "Radiograph", chosen()->total,
+                     result.detectors.at(which_->currentIndex()).grid);
     }
 
     Film* film_ = new Film;
