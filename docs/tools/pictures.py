@@ -129,6 +129,8 @@ SCREENSHOTS: dict[str, Recipe] = {
     "pet.png": shot("PetWindow.TheNemaExample*", "pet"),
     "pet-brain.png": shot("PetWindow.TheBrainExample*", "pet-brain", "light"),
     "pet-nema.png": shot("PetWindow.TwoScanners*", "pet-nema"),
+    "detect.png": shot("Detecting.TheExamplesSeeds*", "detect selected"),
+    "rings.png": shot("Detecting.TheExamplesSeeds*", "detect rings", theme="light"),
 }
 
 PLOTS: dict[str, Recipe] = {

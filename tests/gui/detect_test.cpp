@@ -85,6 +85,15 @@ TEST_F(Detecting, TheExamplesSeedsAreLocatedWithTheMouse) {
               mark_colour(true, false));
     shoot("detect selected");
 
+    pick("Method", "Rings");
+    settle();
+    EXPECT_EQ(found().markers().size(), 3U);
+    auto& strip = find<QListWidget>("stages");
+    ASSERT_EQ(strip.count(), 7);
+    click(*strip.viewport(), strip.visualItemRect(strip.item(3)).center());
+    EXPECT_EQ(found().choice().stage, 2);
+    shoot("detect rings");
+
     expect_file_dialog(folder / "markers.csv");
     choose({"Export", "Markers…"});
     expect_file_dialog(folder / "front.dcm");
@@ -94,15 +103,6 @@ TEST_F(Detecting, TheExamplesSeedsAreLocatedWithTheMouse) {
                 testing::StartsWith("x_mm,y_mm,z_mm,residual_mm"));
     Warnings warnings;
     EXPECT_EQ(read_image(folder / "front.dcm", warnings).pixel_mm, DVec2{0.48});
-
-    pick("Method", "Rings");
-    settle();
-    EXPECT_EQ(found().markers().size(), 3U);
-    auto& strip = find<QListWidget>("stages");
-    ASSERT_EQ(strip.count(), 7);
-    click(*strip.viewport(), strip.visualItemRect(strip.item(3)).center());
-    EXPECT_EQ(found().choice().stage, 2);
-    shoot("detect rings");
 
     const float total = found().sheet()->image.at(256, 200);
     pick("Show", "Scatter");
