@@ -48,6 +48,7 @@ void extend_material(Fields& out, NuclearMakeup& makeup, bool neutrons) {
 }
 
 void extend_source(Fields& out, NeutronEnergy& energy, bool neutrons) {
+    const auto others = std::ssize(out);
     FieldBuilder add(out, energy, neutrons);
     add.group(&NeutronEnergy::watt, {"watt", "Watt spectrum", "", "That of fission neutrons."})
         .one_of("energy");
@@ -62,6 +63,7 @@ void extend_source(Fields& out, NeutronEnergy& energy, bool neutrons) {
               {"group", "Group", "", "With multigroup materials; 1 is the fastest."})
         .within({1, 1000, true})
         .one_of("energy");
+    std::rotate(std::ranges::find(out, "spectrum", &Field::key), out.begin() + others, out.end());
     if (neutrons) {
         named(out, "energy_kev").limits = energy_limits;
         named(out, "particles").label = "Neutrons";

@@ -33,7 +33,7 @@ private:
     std::shared_ptr<const MaterialMap> map_;
 };
 
-inline constexpr std::size_t drawn_histories = 24;
+inline constexpr std::size_t drawn_histories = 12;
 
 std::unique_ptr<NeutronRun> make_eigenvalue_run(Device, Problem, const Legacy& earlier);
 std::unique_ptr<NeutronRun> make_fixed_source_run(Device, Problem, const Legacy& earlier);

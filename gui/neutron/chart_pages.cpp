@@ -91,7 +91,7 @@ private:
         }
         const auto last =
             static_cast<double>(result->inactive + session_.live().loaded->scene.neutron.active);
-        const Axis batches{"Batch; active from the dotted line on", false, 0, last};
+        const Axis batches{"Batch; active from the dotted line on", false, 0, last, true};
         const auto show = [&](ChartView* view, const Axis& y, std::vector<Series> series) {
             const double start = result->inactive + 0.5;
             series.push_back({.colour = grey,
@@ -126,7 +126,7 @@ Series steps(Series series, const std::vector<Figure>& bins, const std::vector<d
 }
 
 Axis energy_axis(int groups) {
-    return groups > 0 ? Axis{"Group; 1 is the fastest", false, 0.5, groups + 0.5}
+    return groups > 0 ? Axis{"Group; 1 is the fastest", false, 0.5, groups + 0.5, true}
                       : Axis{"Energy (eV)", true, 1e-3, 2e7};
 }
 

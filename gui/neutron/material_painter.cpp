@@ -90,7 +90,13 @@ void MaterialPainter::paint_slice(const Ink& ink, double scale) {
         slices_.clear();
         return;
     }
-    const render::MaterialRequest request = request_for(ink, scale);
+    render::MaterialRequest request = request_for(ink, scale);
+    if (session_.display().wash) { // the wash's colours must stay those of its bar
+        for (render::MaterialLook& look : request.looks) {
+            const float grey = glm::dot(look.colour, Vec3{0.3F, 0.59F, 0.11F});
+            look.colour = 0.8F * glm::mix(look.colour, Vec3{grey}, 0.7F);
+        }
+    }
     if (const auto found = std::ranges::find(slices_, request, &Traced::request);
         found != slices_.end()) {
         slices_.splice(slices_.begin(), slices_, found);

@@ -60,7 +60,7 @@ QWidget* make_neutron_display_panel(NeutronSession& session) {
     form->add(heading("Marks"));
     add_own_switch(*form, session, "Fission sites", &NeutronDisplay::sites,
                    "Where some of the last batch's neutrons were born");
-    form->add_switches({{"Neutron tracks", &Display::tracks, "Two dozen, coloured by energy"}});
+    form->add_switches({{"Neutron tracks", &Display::tracks, "A dozen, coloured by energy"}});
     add_own_switch(*form, session, "Cut a corner out in 3-D", &NeutronDisplay::cut_away,
                    "Up to the crosshair");
     form->add_switches({{"Crosshair", &Display::crosshair, "Where the slices meet"},

@@ -20,7 +20,7 @@ double place_of(float energy, int groups) {
 } // namespace
 
 void draw_fission_sites(const Ink& ink, const NeutronResult& result, double depth_mm) {
-    constexpr std::size_t most_sites = 500;
+    const int most_sites = std::isinf(depth_mm) ? 120 : 400;
     const render::Camera& camera = ink.projection.camera;
     QPolygonF points;
     for (const Vec3& site : result.fission_sites_mm) {

@@ -18,7 +18,7 @@ ScaledUnit unit_for(double typical, const std::string& unit) {
     ScaledUnit scaled;
     scaled.name = qt(unit).mid(1).replace("cm2", "cm²").replace("cm3", "cm³");
     const int exponent = typical > 0 ? static_cast<int>(std::floor(std::log10(typical))) : 0;
-    if (std::abs(exponent) >= 3) {
+    if (std::abs(exponent) >= 4) {
         scaled.factor = std::pow(10, -exponent);
         scaled.name.prepend(power_of_ten(exponent) + ' ');
     }
@@ -32,7 +32,9 @@ QString title_of(NeutronQuantity quantity) {
         static_cast<std::size_t>(quantity));
 }
 
-NeutronSession::NeutronSession(const Frame& frame) : Session(frame) {}
+NeutronSession::NeutronSession(const Frame& frame) : Session(frame) {
+    display_.opacity = 0.75;
+}
 
 NeutronQuantity NeutronSession::quantity() const {
     using enum NeutronQuantity;
@@ -142,7 +144,10 @@ QStringList NeutronSession::values_at(const DVec3& point_mm) const {
         return {};
     }
     const std::size_t i = host_.of.voxels->grid.offset(*voxel);
-    return {unit_for(top_, host_.of.unit).text(Figure{host_.values[i], host_.sigmas[i]})};
+    const ScaledUnit unit = unit_for(host_.values[i], host_.of.unit);
+    const QString number = unit.number(Figure{host_.values[i], host_.sigmas[i]});
+    return {unit.name.front().isDigit() ? '(' + number + ") × " + unit.name
+                                        : number + ' ' + unit.name};
 }
 
 QString NeutronSession::matter_text(const DVec3& point_mm) const {

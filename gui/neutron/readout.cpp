@@ -53,8 +53,10 @@ private:
         QStringList warnings;
         std::ranges::transform(result != nullptr && over ? neutron_warnings(*result) : Warnings{},
                                std::back_inserter(warnings), qt);
-        advice_->setText(warnings.join(' '));
-        advice_->setVisible(!warnings.isEmpty());
+        if (!session_.dragging()) { // the views must keep their size under the pointer
+            advice_->setText(warnings.join(' '));
+            advice_->setVisible(!warnings.isEmpty());
+        }
         if (result != nullptr) {
             show_result(*result);
             return;

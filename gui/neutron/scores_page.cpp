@@ -3,6 +3,8 @@
 #include "compute/study/neutron/neutron_output.h"
 #include "gui/widgets/inputs.h"
 
+#include <ranges>
+
 namespace kerma::gui {
 namespace {
 
@@ -119,8 +121,10 @@ private:
     void show_materials(const NeutronResult& result, const ScoreColumns& columns) {
         std::vector<ResultRow> rows;
         rows.reserve(result.materials.size());
-        for (const auto& [name, scores, mass_g] : result.materials) {
-            rows.push_back({qt(name), columns.cells(scores, mass_g)});
+        for (const auto& [name, scores, mass_g] : std::views::reverse(result.materials)) {
+            if (session_.materials().colour_of(name).isValid()) { // it is not empty space
+                rows.push_back({qt(name), columns.cells(scores, mass_g)});
+            }
         }
         table_->set_rows(QStringList{"Material"} + columns.headings(), std::move(rows));
     }

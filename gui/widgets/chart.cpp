@@ -18,7 +18,7 @@ namespace {
 /// An axis with its ends settled.
 struct Scale {
     Scale(const Axis& axis, const std::vector<Series>& all, bool vertical)
-        : logarithmic(axis.logarithmic) {
+        : logarithmic(axis.logarithmic), whole(axis.whole) {
         double least = logarithmic ? HUGE_VAL : 0;
         double most = 0;
         for (const Series& series : all) {
@@ -44,7 +44,8 @@ struct Scale {
     std::vector<std::pair<double, QString>> ticks(double count) const {
         std::vector<std::pair<double, QString>> marks;
         if (!logarithmic) {
-            for (const double value : round_ticks(low, high, count)) {
+            for (const double value :
+                 round_ticks(low, high, whole ? std::min(count, high - low) : count)) {
                 marks.emplace_back(share(value), rounded(value, 4));
             }
             return marks;
@@ -57,7 +58,7 @@ struct Scale {
         return marks;
     }
 
-    bool logarithmic;
+    bool logarithmic, whole;
     double low, high;
 };
 

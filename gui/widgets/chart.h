@@ -25,6 +25,7 @@ struct Axis {
     QString title;
     bool logarithmic = false;
     std::optional<double> low, high;
+    bool whole = false; ///< it counts something, so it has no ticks between whole numbers
 };
 
 struct Chart {

@@ -23,19 +23,17 @@ struct Neutrons : WindowTest {
         wait_until([&] { return frame().runner.revision() > before; }, "the example");
     }
 
-    /// Pictures for the manual get the example's whole run.
+    /// Pictures for the manual get a longer run.
     void shorten(int per_batch) {
-        if (qEnvironmentVariableIsEmpty("SHOT_DIR")) {
-            Scene brief = scene();
-            brief.neutron.per_batch = per_batch;
-            brief.neutron.inactive = 5;
-            brief.neutron.active = 8;
-            if (brief.run.histories) {
-                brief.run.histories = per_batch;
-            }
-            frame().document.reset(brief, "Brief");
+        const bool long_run = !qEnvironmentVariableIsEmpty("SHOT_DIR");
+        Scene brief = scene();
+        brief.neutron.per_batch = per_batch;
+        brief.neutron.inactive = long_run ? 25 : 5;
+        brief.neutron.active = long_run ? 50 : 8;
+        if (brief.run.histories) {
+            brief.run.histories = per_batch * (long_run ? 40 : 1);
         }
-        settle();
+        load(brief);
     }
 
     /// Drags the sphere's edge to about this radius, and returns the one that it gets.
@@ -121,7 +119,9 @@ TEST_F(Neutrons, ALatticeIsEditedAndEverySwitchChangesThePicture) {
     open_tab("Spectrum");
     settle();
     EXPECT_EQ(find<ChartView>("Spectrum").chart().series.size(), 2U);
+    keys("D");
     shoot("neutron lattice");
+    keys("D");
     open_tab("Display");
     for (const char* name :
          {"Fission sites", "Neutron tracks", "Cut a corner out in 3-D", "Glow in 3-D"}) {
@@ -146,10 +146,8 @@ TEST_F(Neutrons, ALatticeIsEditedAndEverySwitchChangesThePicture) {
 
 TEST_F(Neutrons, EveryPresetRuns) {
     open_example("bare-sphere");
-    settle();
     Scene brief = scene();
     brief.neutron = {.per_batch = 200, .inactive = 1, .active = 2};
-    load(brief);
     for (const ItemPreset& preset : neutrons().presets()) {
         SCOPED_TRACE(preset.title);
         brief.run.histories = preset.key == "source" ? std::optional{500.0} : std::nullopt;
@@ -188,6 +186,7 @@ TEST_F(Neutrons, TheLibraryIsAskedForOnceAndRemembered) {
     EXPECT_EQ(said(Banner::Topic::run_error), "");
     EXPECT_EQ(neutrons().legend().title, "Boron dose");
     EXPECT_NE(find<ResultTable>("scores").csv().find("tumour"), std::string::npos);
+    frame().banner.say(Banner::Topic::warning, {});
     shoot("neutron head");
 }
 

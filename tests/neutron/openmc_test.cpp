@@ -165,5 +165,45 @@ TEST_P(Continuous, VoxelsOfWaterTakeTheDoseThatOpenMcFindsInACube) {
                       Figure{22.1809, 0.036} * (1.0 / 8000), 0.003));
 }
 
+TEST_P(Continuous, ARunThatTakesOverTablesAndMassesGivesTheSameBytes) {
+    KERMA_NEED_DATA("neutron/ace");
+    Scene scene = library_case("bnct_1keV");
+    scene.run.histories = 1000;
+    const neutron::Legacy legacy = neutron::make_run(device(), problem_of(scene))->legacy();
+    const auto kerma = [&](const neutron::Legacy& earlier) {
+        const NeutronResult result =
+            neutron::make_run(device(), problem_of(scene), earlier)->run_to_end();
+        return result.volume(NeutronQuantity::kerma)->voxels->dose.to_host();
+    };
+    scene.sources[0].position_mm.x = 20;
+    EXPECT_TRUE(kerma(legacy) == kerma({}));
+    scene.objects[0].shape.kind = ShapeKind::cylinder;
+    EXPECT_TRUE(kerma(legacy) == kerma({}));
+}
+
+/// The ten cases lack law 66, chained laws, and the continuous and elastic thermal tables.
+TEST_P(Continuous, TheRarerLawsGiveTheSameOnTheGpuAsOnTheCpu) {
+    KERMA_NEED_DATA("neutron/thermal");
+    if (!on_gpu()) {
+        GTEST_SKIP() << "it compares a GPU with the CPU";
+    }
+    Scene scene = neutron_scene(R"(run.histories = 1e6
+        neutron = { mode = 'fixed-source', spectrum_edges_ev = [0, 0.01, 0.05, 0.2, 1, 1e3, 1e5, 1e6, 5e6, 2e7] }
+        grid.voxel_mm = 50
+        world = { material = 'mix', shape = 'sphere', radius_mm = 150 }
+        source = [{ type = 'point', position_mm = [0, 0, 0], energy_kev = 14100 }]
+        [[material]]
+        name = 'mix'
+        atoms_per_barn_cm = { H1 = 0.02, H2 = 0.03, Li7 = 0.01, Na23 = 0.01, Al27 = 0.05, U233 = 2e-6 }
+        thermal = ['HinZrH', 'Al27-metal'])");
+    scene.neutron.ace = ace_folder();
+    const NeutronResult gpu = run(scene, device());
+    ++scene.run.seed;
+    const NeutronResult cpu = run(scene);
+    for (std::size_t bin = 0; bin < cpu.total.spectrum_track_cm.size(); ++bin) {
+        EXPECT_TRUE(agree(gpu.total.spectrum_track_cm[bin], cpu.total.spectrum_track_cm[bin], 0));
+    }
+}
+
 } // namespace
 } // namespace kerma::test

@@ -48,6 +48,7 @@ TEST(NeutronStudy, ExamplesThatNeedNoLibraryRunAndSaveAsTheyWereRun) {
         const double fission = result["total"]["fission"]["value"];
         EXPECT_GT(fission, 0.2);
         EXPECT_NEAR(integral(folder / "fission.nrrd", "1/cm3/history"), fission, 1e-3);
+        EXPECT_EQ(std::ranges::count(file_text(folder / "fission-sites.csv"), '\n'), 1 + 500);
 
         const TemporaryFolder again;
         EXPECT_EQ(run_and_write(read_scene(folder / "scene.toml"), again)["k"], result["k"]);

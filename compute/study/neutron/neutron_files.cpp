@@ -1,5 +1,7 @@
 #include "compute/study/neutron/neutron_output.h"
 
+#include "compute/io/csv.h"
+#include "compute/io/files.h"
 #include "compute/io/preview.h"
 #include "compute/io/volume_file.h"
 #include "compute/neutron/material_map.h"
@@ -17,6 +19,15 @@ std::function<float(const DVec3&)> greys_of(const neutron::MaterialMap& map) {
     };
 }
 
+std::string sites_csv(const std::vector<Vec3>& sites_mm) {
+    CsvWriter csv;
+    csv.text("x_mm").text("y_mm").text("z_mm").end_row();
+    for (const Vec3& site : sites_mm) {
+        csv.number(site.x).number(site.y).number(site.z).end_row();
+    }
+    return csv.str();
+}
+
 } // namespace
 
 void write_neutron_files(const NeutronResult& result, const LoadedScene& loaded,
@@ -32,6 +43,9 @@ void write_neutron_files(const NeutronResult& result, const LoadedScene& loaded,
                      folder / (one.quantity == NeutronQuantity::kerma
                                    ? "uncertainty.nrrd"
                                    : name + "-uncertainty.nrrd"));
+    }
+    if (result.k) {
+        write_text(folder / "fission-sites.csv", sites_csv(result.fission_sites_mm));
     }
     write_preview(volume(loaded.phantom ? result.volumes.back() : result.volumes.front(),
                          &DoseResult::dose_without_air),

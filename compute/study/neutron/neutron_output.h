@@ -18,7 +18,7 @@ Warnings neutron_warnings(const NeutronResult& result);
 
 void describe_neutrons(const NeutronResult& result, StudyReport& report);
 
-/// Each volume, its uncertainty, and preview.png.
+/// Each volume, its uncertainty, fission sites, and preview.png.
 void write_neutron_files(const NeutronResult& result, const LoadedScene& loaded,
                          const std::filesystem::path& folder);
 

@@ -48,7 +48,7 @@ Chart neutron_chart(const Spectrum& spectrum) {
     }
     series.points << QPointF(series.points.last().x(), 0);
     return {{"Energy (eV)", true, series.points.first().x() / 3, series.points.last().x() * 3},
-            {"Share per lethargy"},
+            {"Per lethargy"},
             {series}};
 }
 
