@@ -120,7 +120,7 @@ MaterialPicture trace_slice(const MaterialRequest& request) {
     for (const MaterialLook& look : request.looks) {
         palette.push_back(packed({look.colour, 1}));
     }
-    const std::uint32_t line = packed({0, 0, 0, 0.3F});
+    const std::uint32_t line = packed({0, 0, 0, 0.45F});
     MaterialPicture picture{std::vector<std::uint32_t>(materials.size()),
                             std::vector<std::uint32_t>(materials.size())};
     const auto row = static_cast<std::size_t>(size.x);

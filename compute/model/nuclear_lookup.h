@@ -27,10 +27,25 @@ KERMA_HD inline Interval locate(Pool pool, Slice<float> grid, float x) {
     return locate(pool(grid), grid.count, x);
 }
 
-KERMA_HD inline Interval locate(Pool pool, const NuclideTable& nuclide, float kev) {
-    const int* const range = pool(nuclide.index) + EnergyIndex::bin(kev);
-    const Interval at = locate(pool(nuclide.energies) + range[0], range[1] - range[0] + 2, kev);
+/// The interval of a grid that holds each edge of the EnergyIndex.
+inline std::vector<int> index_of_grid(const std::vector<float>& energies) {
+    const auto count = static_cast<int>(energies.size());
+    std::vector<int> index{0};
+    for (int bin = 1; bin < EnergyIndex::bins; ++bin) {
+        index.push_back(locate(energies.data(), count, EnergyIndex::edge(bin)).low);
+    }
+    index.push_back(count - 2);
+    return index;
+}
+
+KERMA_HD inline Interval locate(const float* energies, const int* index, float kev) {
+    const int* const range = index + EnergyIndex::bin(kev);
+    const Interval at = locate(energies + range[0], range[1] - range[0] + 2, kev);
     return {range[0] + at.low, at.share};
+}
+
+KERMA_HD inline Interval locate(Pool pool, const NuclideTable& nuclide, float kev) {
+    return locate(pool(nuclide.energies), pool(nuclide.index), kev);
 }
 
 KERMA_HD inline float value(Pool pool, const Curve& curve, float x) {

@@ -24,6 +24,14 @@ struct Component {
     float atoms = 0;       ///< per barn-mm, at 1 g/cm³
 };
 
+/// See Mixture.
+struct MixtureView {
+    const float* energies = nullptr;
+    const Rates* rates = nullptr;
+    const int* index = nullptr;
+    float top = 0;
+};
+
 /// A reaction whose rate is scored, in one material.
 struct ScoredReaction {
     int component = -1; ///< negative where the material lacks the nuclide
@@ -76,6 +84,7 @@ struct Continuous {
     int scored_count = 0;
     bool probability_tables = true;
     std::uint64_t seed = 0;
+    const MixtureView* mixtures = nullptr; ///< of each material
 
     KERMA_HD CrossSectionPoint barns(const Component& component, const Neutron& neutron) const {
         const auto& [nuclide, pool] = nuclides[component.nuclide];
@@ -97,6 +106,23 @@ struct Continuous {
     }
 
     KERMA_HD Rates rates(int material, const Neutron& neutron) const {
+        const MixtureView& mixture = mixtures[material];
+        if (neutron.energy >= mixture.top) {
+            return summed_rates(material, neutron);
+        }
+        const Interval at = locate(mixture.energies, mixture.index, neutron.energy);
+        const Rates a = mixture.rates[at.low];
+        const Rates b = mixture.rates[at.low + 1];
+        return {at.mix(a.total, b.total),
+                at.mix(a.absorption, b.absorption),
+                at.mix(a.fission, b.fission),
+                at.mix(a.nu_fission, b.nu_fission),
+                at.mix(a.capture, b.capture),
+                at.mix(a.heating, b.heating),
+                at.mix(a.boron_heating, b.boron_heating)};
+    }
+
+    KERMA_HD Rates summed_rates(int material, const Neutron& neutron) const {
         Rates sum;
         for (int i = first_component[material]; i < first_component[material + 1]; ++i) {
             const Component component = components[i];

@@ -1,6 +1,7 @@
 #include "compute/neutron/physics_setup.h"
 
 #include "compute/model/isotopes.h"
+#include "compute/neutron/mixture.h"
 
 #include <algorithm>
 #include <numeric>
@@ -106,6 +107,7 @@ Continuous make_continuous(const Problem& problem, DeviceArrays& arrays) {
     TableList<ThermalTable> thermals;
     std::vector<Component> components;
     std::vector<int> first_component{0};
+    std::vector<MixtureView> mixtures;
     for (const Substance& substance : problem.substances) {
         for (const auto& [nuclide, thermal, atoms] : substance.constituents) {
             components.push_back({nuclides.index_of(nuclide, arrays),
@@ -114,6 +116,13 @@ Continuous make_continuous(const Problem& problem, DeviceArrays& arrays) {
                                   static_cast<float>(atoms / mm_per_cm)});
         }
         first_component.push_back(static_cast<int>(components.size()));
+        const auto& mixture = substance.mixture;
+        mixtures.push_back(mixture && !mixture->energies.empty()
+                               ? MixtureView{arrays.share(mixture, mixture->energies),
+                                             arrays.share(mixture, mixture->rates),
+                                             arrays.share(mixture, mixture->index),
+                                             mixture->energies.back()}
+                               : MixtureView{});
     }
     return {arrays.copy(nuclides.views),
             arrays.copy(thermals.views),
@@ -122,7 +131,8 @@ Continuous make_continuous(const Problem& problem, DeviceArrays& arrays) {
             arrays.copy(scored_reactions(problem)),
             static_cast<int>(problem.scene.neutron.reactions.size()),
             problem.scene.neutron.probability_tables,
-            static_cast<std::uint64_t>(problem.scene.run.seed)};
+            static_cast<std::uint64_t>(problem.scene.run.seed),
+            arrays.copy(mixtures)};
 }
 
 } // namespace

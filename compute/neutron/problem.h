@@ -8,17 +8,22 @@
 
 namespace kerma::neutron {
 
+struct Mixture;
+
 /// A nuclide of a material, with its tables.
 struct Constituent {
     std::shared_ptr<const NuclideData> nuclide;
     std::shared_ptr<const ThermalData> thermal; ///< null for a free atom
     double atoms_per_barn_cm = 0;               ///< at 1 g/cm³
+
+    bool operator==(const Constituent&) const = default;
 };
 
 /// A material and its nuclides. One with neither nuclides nor groups is empty space.
 struct Substance {
     Material material;
     std::vector<Constituent> constituents;
+    std::shared_ptr<const Mixture> mixture; ///< of those; it only saves time, and may be null
 };
 
 /// A checked scene and what its files hold: all that the engine needs.

@@ -31,6 +31,13 @@ bool is_hidden(const Scene& scene, const std::string& material) {
     return hidden && !shown;
 }
 
+/// Twice the pixels each way smooth the edges of thin pins, unless the picture is large already.
+double smooth_scale(const Ink& ink, double scale) {
+    constexpr double most_pixels = 2.5e6;
+    const double area = ink.projection.size.x * ink.projection.size.y;
+    return 4 * scale * scale * area < most_pixels ? 2 * scale : scale;
+}
+
 } // namespace
 
 void MaterialPainter::set_map(std::shared_ptr<const neutron::MaterialMap> map) {
@@ -90,7 +97,7 @@ void MaterialPainter::paint_slice(const Ink& ink, double scale) {
         slices_.clear();
         return;
     }
-    render::MaterialRequest request = request_for(ink, scale);
+    render::MaterialRequest request = request_for(ink, smooth_scale(ink, scale));
     if (session_.display().wash) { // the wash's colours must stay those of its bar
         for (render::MaterialLook& look : request.looks) {
             const float grey = glm::dot(look.colour, Vec3{0.3F, 0.59F, 0.11F});
@@ -124,11 +131,9 @@ void MaterialPainter::paint_volume(const Ink& ink, const Finish& finish, bool cu
         request.cut_mm = cut_away ? std::optional{session_.crosshair()} : std::nullopt;
         return request;
     };
-    // Twice the pixels each way smooth the edges of thin pins.
-    constexpr double coarse_pixels = 16000, most_pixels = 8e6;
+    constexpr double coarse_pixels = 16000;
     const double area = ink.projection.size.x * ink.projection.size.y;
-    const render::MaterialRequest wanted = request_at(
-        std::max(finish.scale, std::min(2 * finish.scale, std::sqrt(most_pixels / area))));
+    const render::MaterialRequest wanted = request_at(smooth_scale(ink, finish.scale));
     if (finish.photograph && fine_.request != wanted) {
         fine_ = traced(wanted, true);
     }

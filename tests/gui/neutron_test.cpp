@@ -119,9 +119,15 @@ TEST_F(Neutrons, ALatticeIsEditedAndEverySwitchChangesThePicture) {
     open_tab("Spectrum");
     settle();
     EXPECT_EQ(find<ChartView>("Spectrum").chart().series.size(), 2U);
-    keys("D");
+    View& volume = view("3-D");
+    move(volume, {60, 60});
+    keys("M");
+    render::Camera near = volume.camera();
+    near.orbit(0, -16);
+    near.span_mm *= 0.62;
+    volume.set_camera(near);
     shoot("neutron lattice");
-    keys("D");
+    keys("M");
     open_tab("Display");
     for (const char* name :
          {"Fission sites", "Neutron tracks", "Cut a corner out in 3-D", "Glow in 3-D"}) {

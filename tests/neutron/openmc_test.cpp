@@ -1,4 +1,5 @@
 // Ten cases against OpenMC, which read the same ACE files: no gap in the data excuses one here.
+#include "compute/neutron/setup.h"
 #include "compute/study/neutron/neutron_output.h"
 #include "tests/neutron/runs.h"
 #include "tests/support/record.h"
@@ -163,6 +164,33 @@ TEST_P(Continuous, VoxelsOfWaterTakeTheDoseThatOpenMcFindsInACube) {
                       Figure{0.0986535, 0.00021} * (2.34e6 * gy_per_ev), 0.005));
     EXPECT_TRUE(agree(mean_gy(NeutronQuantity::flux, result.total.track_cm),
                       Figure{22.1809, 0.036} * (1.0 / 8000), 0.003));
+}
+
+TEST(Mixture, GivesTheSumOverItsNuclides) {
+    KERMA_NEED_DATA("neutron/ace");
+    for (const char* name : {"solution_sphere", "pin_square", "bnct_1keV"}) {
+        const neutron::Problem problem = problem_of(library_case(name));
+        const neutron::Setup setup({}, problem);
+        const auto& physics = std::get<neutron::Continuous>(setup.physics);
+        double worst = 0;
+        int mixed = 0;
+        for (int material = 0; material < std::ssize(problem.substances); ++material) {
+            for (int step = 0; step < 10000; ++step) { // from 0.01 meV to 10 keV
+                const neutron::Neutron probe{
+                    .energy = static_cast<float>(1e-8 * std::pow(10, 9e-4 * step))};
+                const neutron::Rates a = physics.rates(material, probe);
+                const neutron::Rates b = physics.summed_rates(material, probe);
+                for (const auto rate : {&neutron::Rates::total, &neutron::Rates::absorption,
+                                        &neutron::Rates::nu_fission, &neutron::Rates::heating}) {
+                    worst =
+                        std::max<double>(worst, std::abs(a.*rate - b.*rate) / (b.*rate + 1e-30));
+                }
+                mixed += probe.energy < physics.mixtures[material].top ? 1 : 0;
+            }
+        }
+        EXPECT_GT(mixed, 6000) << name;
+        EXPECT_LT(worst, 2e-6) << name;
+    }
 }
 
 TEST_P(Continuous, ARunThatTakesOverTablesAndMassesGivesTheSameBytes) {

@@ -43,7 +43,7 @@ public:
         table_.kt = static_cast<float>(ace_.kt_kev);
         energies_ = block(esz).energies(ace_.nxs[nes]);
         table_.energies = out_.add(energies_);
-        index_energies();
+        table_.index = out_.add(index_of_grid(energies_));
         read_reactions();
         if (table_.fissions.count > 0) {
             read_fission_yields();
@@ -57,16 +57,6 @@ public:
 private:
     Cursor block(int which, std::int64_t offset = 0) const {
         return in_.at(ace_.jxs.at(which) + offset);
-    }
-
-    void index_energies() {
-        const int last = ace_.nxs[nes] - 2;
-        std::vector<int> index{0};
-        for (int bin = 1; bin < EnergyIndex::bins; ++bin) {
-            index.push_back(locate(energies_.data(), last + 2, EnergyIndex::edge(bin)).low);
-        }
-        index.push_back(last);
-        table_.index = out_.add(index);
     }
 
     void read_secondaries(int number, int type, Reaction& reaction) {

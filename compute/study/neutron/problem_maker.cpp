@@ -1,6 +1,8 @@
 #include "compute/study/neutron/problem_maker.h"
 
+#include "compute/core/threads.h"
 #include "compute/model/structure.h"
+#include "compute/neutron/mixture.h"
 #include "compute/study/neutron/source_energy.h"
 #include "compute/study/neutron/substances.h"
 
@@ -62,6 +64,17 @@ AceLibrary& ProblemMaker::library(const std::filesystem::path& path, const Progr
     return *library_;
 }
 
+void ProblemMaker::add_mixtures(std::vector<neutron::Substance>& substances) {
+    parallel_for(substances.size(), [&](std::size_t i) {
+        const std::vector<neutron::Constituent>& wanted = substances[i].constituents;
+        const auto known = std::ranges::find(mixed_, wanted, &neutron::Substance::constituents);
+        substances[i].mixture =
+            known != mixed_.end() ? known->mixture
+                                  : std::make_shared<const neutron::Mixture>(neutron::mix(wanted));
+    });
+    mixed_ = substances;
+}
+
 neutron::Problem ProblemMaker::make(LoadedScene& loaded, const Progress& progress) {
     neutron::Problem problem{enabled_part(loaded.scene), loaded.phantom, loaded.grid};
     const std::vector<Material> materials =
@@ -78,6 +91,7 @@ neutron::Problem ProblemMaker::make(LoadedScene& loaded, const Progress& progres
             stamp_ = {}; // the user may now add or mend a file anywhere in the folder
             throw;
         }
+        add_mixtures(problem.substances);
     }
     if (!problem.eigenvalue()) {
         for (const Source& source : problem.scene.sources) {

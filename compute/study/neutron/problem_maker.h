@@ -15,9 +15,11 @@ public:
 
 private:
     AceLibrary& library(const std::filesystem::path& path, const Progress& progress);
+    void add_mixtures(std::vector<neutron::Substance>& substances);
 
     FileStamp stamp_;
     std::optional<AceLibrary> library_;
+    std::vector<neutron::Substance> mixed_; ///< those of the last problem
 };
 
 /// Whether a neutron scene has matter, and none of it multigroup. It opens no file, and is false
