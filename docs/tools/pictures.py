@@ -131,6 +131,9 @@ SCREENSHOTS: dict[str, Recipe] = {
     "pet-nema.png": shot("PetWindow.TwoScanners*", "pet-nema"),
     "detect.png": shot("Detecting.TheExamplesSeeds*", "detect selected"),
     "rings.png": shot("Detecting.TheExamplesSeeds*", "detect rings", theme="light"),
+    "neutron-sphere.png": shot("Neutrons.Enlarging*", "neutron sphere"),
+    "neutron-lattice.png": shot("Neutrons.ALattice*", "neutron lattice", "light"),
+    "neutron-head.png": shot("Neutrons.TheLibrary*", "neutron head"),
 }
 
 PLOTS: dict[str, Recipe] = {
