@@ -11,12 +11,13 @@ namespace kerma {
 namespace {
 
 /// Five dots by eight; bit 5 y + x is the dot in row y and column x.
-constexpr std::string_view letters = "0123456789.+-/eGyhistorkBqmL";
+constexpr std::string_view letters = "0123456789.+-/eGyhistorkBqmLc";
 constexpr std::array<std::uint64_t, letters.size()> glyphs{
-    0x3A33AE62E, 0x3884210C4, 0x7C444422E,  0x3E107420F, 0x211F4A988,  0x3A3083C3F, 0x3A317844C,
-    0x8422221F,  0x3A317462E, 0x1910F462E,  0x18C000000, 0x84F9080,    0x70000,     0x42222210,
-    0x383F8B800, 0x7A31E862E, 0x743D18C400, 0x46319B421, 0x388421804,  0x3E0E0F800, 0x324213C42,
-    0x3A318B800, 0x4219B400,  0x24A32A421,  0x3E317C62F, 0x843D18F800, 0x56B5AAC00, 0x7C2108421};
+    0x3A33AE62E, 0x3884210C4,  0x7C444422E, 0x3E107420F, 0x211F4A988,  0x3A3083C3F,
+    0x3A317844C, 0x8422221F,   0x3A317462E, 0x1910F462E, 0x18C000000,  0x84F9080,
+    0x70000,     0x42222210,   0x383F8B800, 0x7A31E862E, 0x743D18C400, 0x46319B421,
+    0x388421804, 0x3E0E0F800,  0x324213C42, 0x3A318B800, 0x4219B400,   0x24A32A421,
+    0x3E317C62F, 0x843D18F800, 0x56B5AAC00, 0x7C2108421, 0x3A210B800};
 constexpr int dot = 2; // pixels
 constexpr int letter_step = 6 * dot;
 

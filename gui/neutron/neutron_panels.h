@@ -7,7 +7,7 @@
 namespace kerma::gui {
 
 /// One line above the views: k or the leakage, and what the user must do or know.
-QWidget* make_readout(NeutronSession& session, QAction* choose_library);
+QWidget* make_readout(NeutronSession& session, QAction* choose_library, QAction* open_example);
 
 QWidget* make_neutron_display_panel(NeutronSession& session);
 

@@ -63,7 +63,10 @@ NeutronWorkspace::NeutronWorkspace(const Frame& frame)
     auto* column = new QVBoxLayout(middle);
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(make_readout(session_, add_library_command(*data_menu)));
+    column->addWidget(make_readout(session_, add_library_command(*data_menu),
+                                   add_command(middle, {"Open the Bare Sphere", "open"}, [this] {
+                                       emit open_wanted({"example:bare-sphere"});
+                                   })));
     column->addWidget(views_, 1);
     setCentralWidget(middle);
 

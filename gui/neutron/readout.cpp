@@ -12,8 +12,10 @@ namespace {
 
 class Readout : public QWidget {
 public:
-    Readout(NeutronSession& session, QAction* choose_library)
-        : session_(session), library_(button_for(choose_library, true)) {
+    Readout(NeutronSession& session, QAction* choose_library, QAction* open_example)
+        : session_(session), library_(button_for(choose_library, true)),
+          example_(button_for(open_example, true)) {
+        example_->setObjectName("open a sphere");
         headline_->setObjectName("k");
         verdict_->setObjectName("verdict");
         details_->setObjectName("details");
@@ -30,6 +32,7 @@ public:
         row->setSpacing(14);
         row->addWidget(headline_);
         row->addWidget(verdict_, 0, Qt::AlignVCenter);
+        row->addWidget(example_);
         row->addWidget(details_, 1);
         row->addWidget(library_);
         auto* column = new QVBoxLayout(this);
@@ -48,6 +51,7 @@ private:
         const bool failed = session_.live().state == LiveState::failed;
         const NeutronResult* result = failed ? nullptr : session_.result();
         library_->setVisible(ours && needs_library(scene));
+        example_->setVisible(!ours);
         verdict_->setVisible(result != nullptr && result->k);
         const bool over = session_.live().state == LiveState::finished;
         QStringList warnings;
@@ -62,8 +66,7 @@ private:
             return;
         }
         headline_->setText(ours ? "No result" : "No neutrons");
-        details_->setText(!ours ? "Open File > Open Example > bare-sphere, or set the study of "
-                                  "this scene's Run to neutron."
+        details_->setText(!ours ? "Or select Run in the scene, and set its study to neutron."
                           : library_->isVisibleTo(this) && scene.neutron.ace.empty()
                               ? "This scene needs nuclear data in ACE files."
                           : scene.neutron.mode == NeutronMode::fixed_source && !failed
@@ -105,12 +108,13 @@ private:
     QLabel* details_ = plain_label();
     QLabel* advice_ = plain_label();
     QToolButton* library_;
+    QToolButton* example_;
 };
 
 } // namespace
 
-QWidget* make_readout(NeutronSession& session, QAction* choose_library) {
-    return new Readout(session, choose_library);
+QWidget* make_readout(NeutronSession& session, QAction* choose_library, QAction* open_example) {
+    return new Readout(session, choose_library, open_example);
 }
 
 } // namespace kerma::gui

@@ -55,7 +55,10 @@ struct Neutrons : WindowTest {
 
 TEST_F(Neutrons, EnlargingTheBareSphereTakesKThroughOneAtTheKnownRadius) {
     constexpr double critical_mm = 74.28998; // Sood's case Ua-1-0-SP
-    open_example("bare-sphere");
+    open_tab("Neutron");
+    shoot("neutron empty");
+    click(find<QToolButton>("open a sphere"));
+    wait_until([this] { return !scene().objects.empty(); }, "the example");
     settle();
     EXPECT_EQ(label("verdict"), "subcritical");
 
