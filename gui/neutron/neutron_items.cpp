@@ -49,6 +49,7 @@ ItemPreset neutron_source(const char* title, const char* name, SourceType type,
                 const auto other = std::ranges::find(scene.sources, true, &Source::enabled);
                 added.particles = other != scene.sources.end() ? other->particles : std::nullopt;
                 scene.sources.push_back(added);
+                scene.run.study = Study::neutron;
                 scene.neutron.mode = NeutronMode::fixed_source;
             }};
 }
@@ -70,6 +71,7 @@ ItemPreset pin_lattice(const char* title, LatticeType type) {
                                           .radius_mm = 0.375 * added.pitch_mm,
                                           .length_mm = 5 * added.pitch_mm}}};
                 scene.lattices.push_back(added);
+                scene.run.study = Study::neutron;
             }};
 }
 

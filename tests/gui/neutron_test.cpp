@@ -70,7 +70,7 @@ TEST_F(Neutrons, EnlargingTheBareSphereTakesKThroughOneAtTheKnownRadius) {
     EXPECT_EQ(label("verdict"), "supercritical");
     EXPECT_TRUE(label("k").startsWith("k = 1.0")) << label("k").toStdString();
 
-    // Over 4 mm the curve of k leaves its chord by under 0.03 mm.
+    // Over so short a step the curve of k leaves its chord by about 0.03 mm.
     const double mm_per_k = (above_mm - below_mm) / (above.value - below.value);
     const double crossing_mm = below_mm + (1 - below.value) * mm_per_k;
     EXPECT_NEAR(crossing_mm, critical_mm, 4 * above.sigma * mm_per_k + 0.03);
