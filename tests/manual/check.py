@@ -50,9 +50,18 @@ def check_the_check(programs: Path) -> Iterator[str]:
                 yield f"the check misses the fault in: {text}"
 
 
+def without_recipe() -> Iterator[str]:
+    recipes = (ROOT / "docs/tools/pictures.py").read_text()
+    for file in sorted(ROOT.glob("docs/images/*.*")):
+        if f'"{file.name}"' not in recipes:
+            yield f"docs/tools/pictures.py cannot remake {file.name}"
+
+
 def main(programs: Path, chosen: list[Path]) -> int:
     pages = [Page(path) for path in chosen or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]]
-    faults = [] if chosen else [*check_the_check(programs), *unreachable(pages, ROOT)]
+    faults = (
+        [] if chosen else [*check_the_check(programs), *unreachable(pages, ROOT), *without_recipe()]
+    )
     for page in pages:
         name = page.path.relative_to(ROOT)
         with tempfile.TemporaryDirectory(prefix="kerma manual ") as folder:
