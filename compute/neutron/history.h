@@ -70,7 +70,8 @@ public:
         }
         if (at_ == 0) {
             wall_ = space_.world.exit(neutron.ray);
-            if (!(wall_.distance < far_away_mm && neutron.energy >= 0)) {
+            const bool all_numbers = wall_.distance < far_away_mm && neutron.energy >= 0;
+            if (!all_numbers) {
                 return Fate::lost;
             }
         }

@@ -40,7 +40,7 @@ double smooth_scale(const Ink& ink, double scale) {
 
 } // namespace
 
-void MaterialPainter::set_map(std::shared_ptr<const neutron::MaterialMap> map) {
+void MaterialPainter::set_map(const std::shared_ptr<const neutron::MaterialMap>& map) {
     if (std::exchange(map_, map) == map) {
         return;
     }

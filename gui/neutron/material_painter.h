@@ -21,7 +21,7 @@ public:
     explicit MaterialPainter(Session& session) : session_(session) {}
 
     /// Null paints nothing.
-    void set_map(std::shared_ptr<const neutron::MaterialMap> map);
+    void set_map(const std::shared_ptr<const neutron::MaterialMap>& map);
     /// Once for each name, empty space aside. Fuels have warm colours.
     const std::vector<MaterialKey>& key() const { return key_; }
     QColor colour_of(const std::string& material) const;

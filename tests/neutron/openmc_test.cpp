@@ -115,7 +115,8 @@ TEST_P(Continuous, TenCasesAgreeWithOpenMc) {
         EXPECT_EQ(result.lost, 0U);
 
         // A short run knows no uncertainty for a bin that it has hardly scored in.
-        const double noise = std::sqrt(std::max(1.0, 1.0 * openmc_histories / histories));
+        const double noise =
+            std::sqrt(std::max(1.0, static_cast<double>(openmc_histories) / *scene.run.histories));
         std::vector<Row> rows = compare(name, result);
         std::erase_if(rows, [noise](const Row& row) {
             return row.openmc.value == 0 || row.openmc.sigma * noise > 0.1 * row.openmc.value;

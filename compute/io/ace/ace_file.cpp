@@ -61,8 +61,8 @@ std::optional<AceTable> read_opening(Lines& lines) {
     if (!mass_ratio || !kt_mev || !is_table_name(name)) {
         return std::nullopt;
     }
-    for (double comments = version_2 ? to_number(second.back()).value_or(0) : 0;
-         comments > 0 && lines.next(); --comments) {
+    const double comments = version_2 ? to_number(second.back()).value_or(0) : 0;
+    for (int line = 0; line < std::min(comments, 1e6) && lines.next(); ++line) {
     }
     return AceTable{name, *mass_ratio, *kt_mev * kev_per_mev};
 }

@@ -3,6 +3,7 @@
 #include "compute/model/nuclear_lookup.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 namespace kerma {
@@ -109,8 +110,8 @@ private:
         for (int i = 0; i <= steps; ++i) {
             x.push_back(energies_.back() * static_cast<float>(i) / steps);
             double sum = 0;
-            for (auto term = coefficients.rbegin(); term != coefficients.rend(); ++term) {
-                sum = sum * x.back() / kev_per_mev + *term;
+            for (const float term : std::views::reverse(coefficients)) {
+                sum = sum * x.back() / kev_per_mev + term;
             }
             y.push_back(static_cast<float>(sum));
         }
