@@ -83,7 +83,7 @@ struct WindowSums {
     /// The sum of squares about the mean; 0 where the window is flat but for rounding.
     KERMA_HD float spread(float count, float base) const {
         const float about_mean = squares - sum * sum / count;
-        const float rounding = 4e-6F * base;
+        const float rounding = 4e-7F * base;
         return about_mean > count * rounding * rounding + 1e-35F && about_mean < 1e38F ? about_mean
                                                                                        : 0;
     }

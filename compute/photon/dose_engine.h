@@ -24,7 +24,7 @@ public:
 
     /// Refines the detectors' ray-traced images, which start coarse, for about so long.
     void trace_for(double seconds) { panels_.trace_for(seconds); }
-    bool traced() const { return panels_.traced(); }
+    double traced_share() const { return panels_.traced_share(); }
 
     /// The device has finished with the result's volumes when this returns.
     DoseResult result() const;

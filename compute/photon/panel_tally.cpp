@@ -65,18 +65,21 @@ void PanelTally::connect(DoseScorer& scorer) {
 }
 
 void PanelTally::trace_for(double seconds) {
-    for (const Stopwatch watch; !traced() && watch.seconds() <= seconds;) {
+    for (const Stopwatch watch; traced_share() < 1 && watch.seconds() <= seconds;) {
         for (Placed& panel : placed_) {
-            if (panel.primary && !panel.primary->finished()) {
+            if (panel.primary && panel.primary->share_done() < 1) {
                 panel.primary->refine();
             }
         }
     }
 }
 
-bool PanelTally::traced() const {
-    return std::ranges::all_of(
-        placed_, [](const Placed& panel) { return !panel.primary || panel.primary->finished(); });
+double PanelTally::traced_share() const {
+    double least = 1;
+    for (const Placed& panel : placed_) {
+        least = std::min(least, panel.primary ? panel.primary->share_done() : 1);
+    }
+    return least;
 }
 
 std::vector<DetectorReading> PanelTally::results(std::span<const Figure> totals) const {

@@ -16,9 +16,9 @@ public:
     void connect(DoseScorer& scorer);
     void close_block(std::uint64_t histories) { pixels_.close_block(histories); }
 
-    /// Refines the primary images for about so long, or until they are `traced`.
+    /// Refines the primary images for about so long, or until they are done.
     void trace_for(double seconds);
-    bool traced() const;
+    double traced_share() const;
 
     /// `totals` has `panel_totals` for each panel.
     std::vector<DetectorReading> results(std::span<const Figure> totals) const;

@@ -14,7 +14,9 @@ public:
 
     /// Does a few milliseconds of what is left.
     void refine();
-    bool finished() const { return done_ == 2 * image_.size(); }
+    double share_done() const {
+        return static_cast<double>(done_) / static_cast<double>(2 * image_.size());
+    }
 
     /// The keV per history that each pixel records, and the variance of that for one history.
     Buffer<Vec2> copy() const;

@@ -212,7 +212,7 @@ void DetectSession::work_soon() {
 
 void DetectSession::adopt(Sheets sheets) {
     developing_ = false;
-    if (!same_subject(sheets.request, sheets_->request)) {
+    if (!same_subject(sheets.request, sheets_->request) || sheets.all.empty()) {
         findings_ = std::make_shared<Findings>();
         choice_.match.reset();
     }
@@ -228,7 +228,7 @@ void DetectSession::adopt(Sheets sheets) {
 
 void DetectSession::adopt(Findings findings) {
     searching_.reset();
-    if (findings.request.sheets &&
+    if (findings.request.sheets && !sheets().empty() &&
         same_subject(findings.request.sheets->request, sheets_->request)) {
         findings_ = std::make_shared<const Findings>(std::move(findings));
     }

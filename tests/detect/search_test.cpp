@@ -99,6 +99,11 @@ TEST_P(Search, FlatAndSaturatedWindowsScoreNothing) {
     }
 }
 
+TEST_P(Search, OneCountIn16BitsIsStillContrast) {
+    const Image faint = mapped(painted({120, 100}, disc(3), {{{50, 50}}}), 1.0F / 68, 65530);
+    EXPECT_TRUE(are_at(find(faint, crop(faint, {{30, 30}, {41, 41}})), {{{50, 50}}}));
+}
+
 TEST_P(Search, AllNumbersStayFiniteAndScoresInRange) {
     Image image = painted({160, 140}, disc(8), {{{40, 40}}, {{120, 100}}}, 30);
     image.at(100, 30) = NAN;

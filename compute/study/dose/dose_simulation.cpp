@@ -55,7 +55,8 @@ public:
     }
 
     void advance_for(double seconds) override {
-        if (!engine_->traced() && run_->status().histories > 0) { // the first picture comes first
+        if (engine_->traced_share() < 1 &&
+            run_->status().histories > 0) { // the first picture comes first
             engine_->trace_for(seconds / 2);
             seconds /= 2;
         }
@@ -69,7 +70,8 @@ public:
 
     RunStatus status() const override {
         RunStatus status = run_->status();
-        status.complete = status.complete && engine_->traced();
+        status.complete = status.complete && engine_->traced_share() == 1;
+        status.fraction = std::min(status.fraction, engine_->traced_share());
         if (tracks_) { // the run itself works it out only where it is a limit
             status.uncertainty_percent = uncertainty_percent_;
         }
