@@ -51,8 +51,10 @@ double poisson(double mean, Random random) {
     }
     int count = 0;
     double chance = std::exp(-mean);
-    for (double below = chance; below < u.x; below += chance) {
+    double below = chance;
+    while (below < u.x) {
         chance *= mean / ++count;
+        below += chance;
     }
     return count;
 }

@@ -199,7 +199,8 @@ std::vector<Candidate> search_coarsely(const Search& search, int level, const Po
     double done = 0;
     for (const float scale : steps.scales) {
         for (std::size_t first = 0; first < steps.angles.size(); first += batch) {
-            search.progress.report(0.7 * done / (steps.scales.size() * steps.angles.size()));
+            search.progress.report(0.7 * done /
+                                   static_cast<double>(steps.scales.size() * steps.angles.size()));
             const std::size_t poses = std::min(batch, steps.angles.size() - first);
             std::vector<Tap> taps;
             std::vector<int> first_tap{0};
@@ -210,7 +211,7 @@ std::vector<Candidate> search_coarsely(const Search& search, int level, const Po
             const Buffer<Tap> device_taps(device, taps);
             const Buffer<int> device_first(device, first_tap);
             correlate(device,
-                      {padded.data() + border * stride + border, stride, size, device_taps.data(),
+                      {padded.data() + (border * stride + border), stride, size, device_taps.data(),
                        device_first.data(), search.settings.contrast, scores.data()},
                       poses);
             const ScoreStack stack{{scores.data(), size}, static_cast<int>(poses), least_score};

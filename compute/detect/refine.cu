@@ -269,6 +269,7 @@ void refine(const Search& search, int level, const PoseLimits& limits, float lea
     const Buffer<Sample> rim(device, samples.rim);
     const int chunks = static_cast<int>(std::sqrt(pattern.count) / (device.is_cuda() ? 1 : 4)) + 1;
     std::vector<Climber> start;
+    start.reserve(candidates.size());
     for (const Candidate& candidate : candidates) {
         start.push_back({candidate.pose, {{candidate.pose, -1}}});
     }

@@ -143,7 +143,7 @@ struct RingTemplate {
             table.push_back({static_cast<int>(all.size()), sum / static_cast<float>(pixels.size()),
                              static_cast<float>(r * r)});
         }
-        const double spread = table.size() < 2 ? 0 : sums.spread(all.size(), 1);
+        const double spread = table.size() < 2 ? 0 : sums.spread(static_cast<float>(all.size()), 1);
         const double roundness = spread > 0 ? normalise(table, &Ring::weight) / sqrt(spread) : 0;
         if (roundness < 0.1) {
             throw InputError("the template is flat in its ring means, so rings cannot find it. "

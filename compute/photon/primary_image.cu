@@ -277,8 +277,8 @@ PrimaryImage::PrimaryImage(const TransportSetup& setup, const Problem& problem, 
                          mm3_per_cm3 * gy_per_kev_per_g;
     }
 
-    const int block = static_cast<int>(
-        std::ceil(std::sqrt(static_cast<double>(image_.size()) / rays_at_once(setup.device()))));
+    const int block = static_cast<int>(std::ceil(std::sqrt(
+        static_cast<double>(image_.size()) / static_cast<double>(rays_at_once(setup.device())))));
     launch(setup.device(), product((panel.pixels.size + block - 1) / block),
            TraceCenters{rays_, block, 0, centers_.data(), image_.data()});
     done_ = block == 1 ? image_.size() : 0;
@@ -292,8 +292,9 @@ void PrimaryImage::refine() {
     const std::size_t count =
         std::min(rays_at_once(device) / (edges ? 8 : 1), image_.size() - first);
     if (edges) {
-        const double spare_rays = device.is_cuda() ? 1 << 20 : 1 << 16;
-        const int side = std::clamp(static_cast<int>(std::sqrt(spare_rays / image_.size())), 1, 64);
+        const std::size_t spare_rays = device.is_cuda() ? 1 << 20 : 1 << 16;
+        const std::size_t rays = spare_rays / image_.size();
+        const int side = std::clamp(static_cast<int>(std::sqrt(rays)), 1, 64);
         launch(device, count, TraceEdges{rays_, side, first, centers_.data(), image_.data()});
     } else {
         launch(device, count, TraceCenters{rays_, 1, first, centers_.data(), image_.data()});

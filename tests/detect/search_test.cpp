@@ -184,9 +184,9 @@ TEST_P(Search, PartlyCoveredObjectsAreFound) {
 }
 
 TEST_P(Search, SmallTemplatesAreRefinedToo) {
-    std::vector<Placement> objects;
+    std::vector<Placement> objects(12);
     for (int k = 0; k < 12; ++k) {
-        objects.push_back({{20 + 30.37 * k, 20 + 0.41 * k}, 31.3 * k});
+        objects[k] = {{20 + 30.37 * k, 20 + 0.41 * k}, 31.3 * k};
     }
     const Outline small = [](double u, double v) { return bracket(6 * u, 6 * v) / 6; };
     EXPECT_TRUE(are_at(find(painted({380, 48}, small, objects, 2),
@@ -262,9 +262,9 @@ TEST_P(Search, WorkDoesNotJumpWithAnglesOrInstances) {
         EXPECT_TRUE(are_at(found.matches, objects));
         return count;
     };
-    std::vector<Placement> many;
+    std::vector<Placement> many(36);
     for (int k = 0; k < 36; ++k) {
-        many.push_back({DVec2(70 + 110 * IVec2{k % 6, k / 6}), 10.0 * k + 3});
+        many[k] = {DVec2(70 + 110 * IVec2{k % 6, k / 6}), 10.0 * k + 3};
     }
     EXPECT_EQ(launches(many, 360), launches({many[0]}, 10));
 }

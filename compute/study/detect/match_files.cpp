@@ -66,6 +66,7 @@ std::vector<DVec2> read_match_positions(const std::filesystem::path& file) {
                          file.string(), table.key_heading);
     }
     std::vector<DVec2> positions;
+    positions.reserve(table.rows.size());
     for (const TableRow& row : table.rows) {
         positions.emplace_back(row.key.number, row.value.number);
     }
