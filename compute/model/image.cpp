@@ -3,8 +3,21 @@
 #include "compute/core/error.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace kerma {
+namespace {
+
+std::vector<std::uint8_t> greys_between(const Image& image, float low, float high, float gamma) {
+    std::vector<std::uint8_t> greys(image.values.size());
+    std::ranges::transform(image.values, greys.begin(), [=](float value) {
+        const float share = high > low ? (value - low) / (high - low) : 0;
+        return static_cast<std::uint8_t>(255 * std::pow(std::clamp(share, 0.0F, 1.0F), gamma));
+    });
+    return greys;
+}
+
+} // namespace
 
 Image crop(const Image& image, const PixelBox& box) {
     const IVec2 room = image.size - glm::max(box.corner, 0);
@@ -62,16 +75,15 @@ std::vector<std::uint8_t> display_greys(const Image& image) {
         low = std::ranges::min(sorted);
         high = std::ranges::max(sorted);
     }
-    return display_greys(image, low, high);
+    // Behind a patient a linear signal is a few per cent of that beside them, and would be black.
+    const float median = high > low ? (ranked(std::ssize(sorted) / 2) - low) / (high - low) : 1;
+    const float gamma =
+        median > 0 && median < 0.3F ? std::max(std::log(0.3F) / std::log(median), 0.25F) : 1;
+    return greys_between(image, low, high, gamma);
 }
 
 std::vector<std::uint8_t> display_greys(const Image& image, float low, float high) {
-    std::vector<std::uint8_t> greys(image.values.size());
-    std::ranges::transform(image.values, greys.begin(), [low, high](float value) {
-        const float share = high > low ? (value - low) / (high - low) : 0;
-        return static_cast<std::uint8_t>(255 * std::clamp(share, 0.0F, 1.0F));
-    });
-    return greys;
+    return greys_between(image, low, high, 1);
 }
 
 } // namespace kerma
