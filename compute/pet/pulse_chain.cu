@@ -157,7 +157,7 @@ struct PileUpAndDeadTime {
         }
         SiteState state = before[site];
         std::size_t i = first;
-        do {
+        for (; i == first || (is_due(i) && is_chained(i)); ++i) {
             CrystalEvent& pulse = pulses[order[i]];
             const Picoseconds time = pulse.time_ps - origin_ps;
             if (pulse.energy_kev == 0 || time < state.piled_until_ps) {
@@ -171,7 +171,7 @@ struct PileUpAndDeadTime {
                 state.dead_until_ps = time + dead_ps;
             }
             pulse.energy_kev = lost ? 0 : pulse.energy_kev;
-        } while (is_due(++i) && is_chained(i));
+        }
         if (!is_due(i)) {
             after[site] = state;
         }

@@ -21,14 +21,13 @@ struct MarkOpeners {
             return;
         }
         Picoseconds closes_ps = -end_of_time_ps;
-        std::size_t i = first;
-        do {
+        for (std::size_t i = first; i == first || (i < count && is_chained(i)); ++i) {
             CrystalEvent& single = singles[i];
             if (i >= marked && single.time_ps > closes_ps) {
                 single.flags |= opens_flag;
             }
             closes_ps = (single.flags & opens_flag) != 0 ? single.time_ps + window_ps : closes_ps;
-        } while (++i < count && is_chained(i));
+        }
     }
 };
 

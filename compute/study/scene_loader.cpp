@@ -85,7 +85,11 @@ std::shared_ptr<LoadedScene> SceneLoader::load(const Scene& scene, const Progres
     }
     load_meshes(*loaded, progress);
     load_phantom(*loaded, progress);
-    loaded->grid = dose_grid(enabled_part(loaded->scene), loaded->phantom.get());
+    Scene scored = enabled_part(loaded->scene);
+    if (scene.run.study == Study::pet) { // its [grid] is the image's, which has other defaults
+        scored.grid = {};
+    }
+    loaded->grid = dose_grid(scored, loaded->phantom.get());
     load_structures(*loaded, progress);
     override_structures(*loaded);
     return loaded;

@@ -41,10 +41,10 @@ void scan_into_folder(QWidget* parent, const PetSession& session) {
             };
             write_result_files(run_study(scene, device, {progress, keep_going, folder}), folder,
                                file);
-            return folder;
+            return qt(folder);
         },
-        [&banner = frame.banner](const std::filesystem::path& saved) {
-            banner.say(Banner::Topic::notice, "Saved the scan in " + qt(saved));
+        [&banner = frame.banner](const QString& saved) {
+            banner.say(Banner::Topic::notice, "Saved the scan in " + saved);
         });
 }
 

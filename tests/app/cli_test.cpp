@@ -42,6 +42,25 @@ TEST_F(Cli, RunPrintsAndSavesItsResult) {
     EXPECT_TRUE(file_text(folder / "again/dose.nrrd") == file_text(folder / "out/dose.nrrd"));
 }
 
+TEST_F(Cli, NemaPutsScannersSideBySideAndARunCanAskForIt) {
+    folder.write("wide.toml", R"(run = { study = "pet", histories = 1000 }
+        scanner.preset = "inveon"
+        digitizer.window_kev = [250, 750]
+        grid.voxel_mm = 0.4
+        output.nema = "sensitivity"
+        source = [{ type = "point", position_mm = [0, 0, 0], nuclide = "F-18", activity_mbq = 1 }])");
+    const json both = cli("nema Inveon wide.toml --test sensitivity --effort 0.1 --json").parsed();
+    const auto percent = [](const json& nema) {
+        return nema.at("point_sensitivity_percent").at("value").get<double>();
+    };
+    EXPECT_EQ(both["nema"], both["scanners"][0]);
+    EXPECT_EQ(both["scanners"][1]["scanner"], "wide.toml");
+    EXPECT_GT(percent(both["scanners"][1]), 1.1 * percent(both["nema"]));
+    EXPECT_NEAR(percent(cli("run wide.toml -o out --json").parsed()["nema"]),
+                percent(both["scanners"][1]), 0.4);
+    EXPECT_THAT(cli("nema siemens").err, HasSubstr("vereos"));
+}
+
 TEST_F(Cli, CtrlCWritesTheResultSoFar) {
     // The folder appears when the run starts.
     const Ended ended =

@@ -7,7 +7,6 @@
 #include <gmock/gmock.h>
 
 #include <cstring>
-#include <random>
 #include <set>
 
 namespace kerma::test {
@@ -39,12 +38,11 @@ struct Crystals {
 constexpr std::uint32_t per_panel = 4 * 5 * 64;
 
 std::vector<CrystalEvent> poisson_pulses(int count, double mean_gap_ps) {
-    std::mt19937_64 random(7);
-    std::exponential_distribution gap(1 / mean_gap_ps);
+    Random random(7, 0);
     std::vector<CrystalEvent> pulses;
     Picoseconds time = 0;
     for (int i = 0; i < count; ++i) {
-        time += std::llround(gap(random));
+        time += std::llround(-mean_gap_ps * std::log(random.draw().x));
         pulses.push_back({time, static_cast<std::uint64_t>(i), i % 64U, 511});
     }
     return pulses;
@@ -156,10 +154,10 @@ TEST_P(PetDigitizer, MultiplesFollowGatesPolicies) {
         {kill_all, {}}};
     for (const auto& [policy, wanted] : table) {
         for (std::size_t column = 0; column < panels.size(); ++column) {
-            std::vector<CrystalEvent> singles;
+            std::vector<CrystalEvent> singles(3);
             for (std::uint32_t i = 0; i < 3; ++i) {
-                singles.push_back({100 * i, i, panels.at(column).at(i) * per_panel + i + 1,
-                                   520.0F - 10.0F * static_cast<float>(i)});
+                singles[i] = {Picoseconds{100} * i, i, panels.at(column).at(i) * per_panel + i + 1,
+                              520.0F - 10.0F * static_cast<float>(i)};
             }
             pet::Sorter sorter(crystals.apparatus.gantry(),
                                {.policy = policy, .min_sector_difference = 5});

@@ -153,7 +153,7 @@ TEST_P(PetDecay, EachNuclideFollowsItsHalfLife) {
     const auto count = [&](std::span<const Coincidence> pairs) {
         for (const Coincidence& pair : pairs) {
             if (pair.first_crystal % 2 == pair.second_crystal % 2) {
-                ++counts.at(pair.first_crystal % 2).at(pair.time_ps > 122.24e12 ? 1 : 0);
+                ++counts.at(pair.first_crystal % 2).at(pair.time_ps > 122'240'000'000'000 ? 1 : 0);
             }
         }
     };

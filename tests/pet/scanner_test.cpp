@@ -7,7 +7,6 @@
 #include "tests/support/figures.h"
 #include "tests/support/matchers.h"
 
-#include <random>
 #include <ranges>
 
 namespace kerma::test {
@@ -67,8 +66,8 @@ TEST_P(PetTransport, GapsAndCutsTakeTheirShareOfTheHits) {
                             .crystal = "water",
                             .filler = "vacuum"};
     const auto share_hit = [&] {
-        const double hit = std::ranges::count(hits_of_a_beam(device(), scanner, photons), 0,
-                                              &CrystalEvent::ordinal);
+        const auto hit = static_cast<double>(std::ranges::count(
+            hits_of_a_beam(device(), scanner, photons), 0, &CrystalEvent::ordinal));
         return Figure{hit, std::sqrt(hit)} * (1.0 / photons);
     };
     const double solid = 1 - std::exp(-1 / 10.447); // Compton's mean free path, from PENELOPE
@@ -152,12 +151,12 @@ TEST_P(PetNema, NecrPeaksAndResolutionFallsOffTheAxis) {
 }
 
 TEST(PetNemaAnalysis, FindsTheWidthsOfAKnownBlur) {
-    std::mt19937 random(1);
-    std::normal_distribution<float> normal;
+    Random random(1, 0);
     const Vec3 fwhm_mm{8, 10, 6};
     std::vector<pet::SinogramPlace> lines;
     for (int i = 0; i < 200000; ++i) {
-        const Vec3 error{normal(random), normal(random), normal(random)};
+        const Vec4 v = random.draw();
+        const Vec3 error{pet::gaussians(v.x, v.y), pet::gaussians(v.z, v.w).x};
         const Vec3 u = pet::even_point(i);
         lines.emplace_back(Ray{Vec3{0, -100, 0} + error * fwhm_mm / 2.35482F,
                                glm::normalize(Vec3{on_circle(u.x), 0.1F * (u.y - 0.5F)})});

@@ -39,7 +39,7 @@ constexpr int last_material = material_names.size() - 1;
 /// Adds one of gPET's materials to a scene, unless it is built in at this density.
 std::string add_material(Scene& scene, int number, const std::string& name,
                          std::optional<double> density_g_cm3 = {}) {
-    const std::string own = material_names.at(number);
+    std::string own = material_names.at(number);
     if (!density_g_cm3 && own != "LSO" && own != "LYSO") {
         return own;
     }
@@ -366,7 +366,8 @@ private:
                 throw InputError("{}: voxel {} is of material {:g}; gPET's are 0 to {}, as int32",
                                  material_file_.string(), i, labels.values[i], last_material);
             }
-            if (!(densities.values[i] >= 0 && densities.values[i] <= 100)) {
+            if (std::isnan(densities.values[i]) || densities.values[i] < 0 ||
+                densities.values[i] > 100) {
                 throw InputError("{}: voxel {} has a density of {:g}; it must be from 0 to 100 "
                                  "g/cm³, as float32",
                                  density_file_.string(), i, densities.values[i]);

@@ -133,7 +133,7 @@ GrowingFile::~GrowingFile() {
 }
 
 void GrowingFile::append(std::string_view bytes) {
-    stream_.write(bytes.data(), std::ssize(bytes));
+    stream_ << bytes;
     check();
 }
 

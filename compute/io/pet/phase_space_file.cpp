@@ -20,18 +20,17 @@ struct StoredRecord {
 PhaseSpaceRecord checked(const StoredRecord& stored, bool photons, std::size_t number) {
     const double kev = stored.energy_ev / 1000;
     const double length = glm::length(stored.direction);
-    const char* const fault = !(glm::length(stored.position_cm) < 1e4) ? "a place beyond 100 m"
-                              : !(stored.time_us >= 0 && stored.time_us <= 1e12)
-                                  ? "a time outside 0 to 1e6 s"
-                              : !(length > 1e-6 && length < 1e6) ? "no direction"
-                              : !(kev >= (photons ? min_photon_kev : 0) && kev <= max_photon_kev)
-                                  ? "an energy outside 1 keV to 20 MeV"
-                                  : nullptr;
-    if (fault != nullptr) {
-        throw InputError("record {} has {}. A record is eight float64: x, y, z in cm, t in µs, the "
-                         "direction, and the energy in eV",
-                         number, fault);
-    }
+    const auto require = [number](double value, double low, double high, const char* fault) {
+        if (std::isnan(value) || value < low || value > high) {
+            throw InputError("record {} has {}. A record is eight float64: x, y, z in cm, t in µs, "
+                             "the direction, and the energy in eV",
+                             number, fault);
+        }
+    };
+    require(glm::length(stored.position_cm), 0, 1e4, "a place beyond 100 m");
+    require(stored.time_us, 0, 1e12, "a time outside 0 to 1e6 s");
+    require(length, 1e-6, 1e6, "no direction");
+    require(kev, photons ? min_photon_kev : 0, max_photon_kev, "an energy outside 1 keV to 20 MeV");
     return {std::llround(stored.time_us * 1e6), stored.position_cm * mm_per_cm,
             stored.direction / length, static_cast<float>(kev)};
 }

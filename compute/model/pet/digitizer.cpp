@@ -8,16 +8,15 @@ Digitizer make_digitizer(const PetSettings& settings) {
     const auto choose = []<class Enum>(Enum& value, Enum given) {
         value = given == Enum::preset ? value : given;
     };
-    const auto set = [](auto& value, const std::optional<double>& given) {
-        if (given) {
-            value = *given;
-        }
+    const auto set = [](double& value, const std::optional<double>& given) {
+        value = given.value_or(value);
     };
     choose(d.readout, s.readout);
     choose(d.readout_depth, s.readout_depth);
     set(d.energy_resolution_percent, s.energy_resolution_percent);
     set(d.reference_kev, s.reference_kev);
-    set(d.resolution_slope_per_mev, s.resolution_slope_per_mev);
+    d.resolution_slope_per_mev = s.resolution_slope_per_mev; // no preset has either of these
+    d.max_axial_mm = s.max_axial_mm;
     set(d.position_sigma_mm, s.position_sigma_mm);
     set(d.timing_ps, s.timing_ps);
     set(d.efficiency, s.efficiency);
@@ -34,7 +33,6 @@ Digitizer make_digitizer(const PetSettings& settings) {
     choose(d.opens, s.opens);
     choose(d.policy, s.policy);
     set(d.min_sector_difference, s.min_sector_difference);
-    set(d.max_axial_mm, s.max_axial_mm);
     return d;
 }
 

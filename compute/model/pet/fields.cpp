@@ -171,7 +171,7 @@ void add_pet_fields(Fields& out, Scene& scene) {
             const bool of_photons =
                 key.key == "duration_s" ||
                 (!key.one_of.empty() && key.key != "nuclide" && key.key != "activity_mbq");
-            key.applies = key.applies && !(of_photons && scene.run.study == Study::pet);
+            key.applies = key.applies && (!of_photons || scene.run.study != Study::pet);
         }
         return keys;
     };

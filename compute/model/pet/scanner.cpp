@@ -39,8 +39,8 @@ DVec2 pair_or(const std::vector<double>& pair, const DVec2& otherwise) {
 
 void check_counts(double panels, const DVec2& modules, const DVec2& crystals) {
     const double count = panels * modules.x * modules.y * crystals.x * crystals.y;
-    if (!(count <= max_crystals && panels >= 1 && glm::min(modules.x, modules.y) >= 1 &&
-          glm::min(crystals.x, crystals.y) >= 1)) {
+    if (!std::isfinite(count) || count > max_crystals ||
+        std::min({panels, modules.x, modules.y, crystals.x, crystals.y}) < 1) {
         throw InputError("there are {:g} crystals; a scanner has from 1 to {:.0f}", count,
                          max_crystals);
     }
