@@ -13,7 +13,7 @@ class Banner : public QWidget {
 
 public:
     /// A message replaces the last one on its topic. A `notice` goes away by itself.
-    enum class Topic { run_error, error, warning, offer, notice };
+    enum class Topic { run_error, error, warning, offer, remark, notice };
 
     explicit Banner(QWidget* parent);
 

@@ -224,9 +224,7 @@ void SceneFiles::adopt(Opened opened, const QStringList& names) {
         for (const std::string& note : opened.notes) {
             notes << qt(note).remove(QFileInfo(name).path() + '/');
         }
-        if (!notes.isEmpty()) {
-            frame_.banner.say(Banner::Topic::offer, notes.join('\n'));
-        }
+        frame_.banner.say(Banner::Topic::remark, notes.join('\n'));
         if (!example) {
             remember(name);
         }
