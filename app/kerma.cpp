@@ -1,5 +1,6 @@
 #include "app/device_options.h"
 #include "compute/core/version.h"
+#include "compute/study/lesson/lesson.h"
 #include "gui/frame/screenshot.h"
 #include "gui/widgets/text.h"
 
@@ -16,6 +17,7 @@ const QString first_scene = "example:thorax";
 
 struct Options {
     std::vector<std::string> files;
+    std::string lesson;
     std::string screenshot;
     std::vector<int> size{1600, 900};
     DeviceOptions device;
@@ -23,8 +25,12 @@ struct Options {
 
 void declare(CLI::App& parser, Options& options) {
     parser.set_version_flag("--version", std::string(version()));
-    parser.add_option("FILE", options.files,
-                      "A scene, example:NAME, or a CT; then, optionally, its structures");
+    auto* files = parser.add_option(
+        "FILE", options.files,
+        "A scene, example:NAME, a lesson, a mesh, a picture, or a CT and its structures");
+    parser.add_option("--lesson", options.lesson, "One of Kerma's lessons, or a .lesson file")
+        ->type_name("NAME")
+        ->excludes(files);
     auto* screenshot = parser
                            .add_option("--screenshot", options.screenshot,
                                        "Run the scene to its end, save a picture and exit")
@@ -55,6 +61,9 @@ int run(Options& options, char** argv) {
 
     QStringList names;
     std::ranges::transform(options.files, std::back_inserter(names), gui::qt);
+    if (!options.lesson.empty()) {
+        names << (names_a_lesson(options.lesson) ? "" : "lesson:") + gui::qt(options.lesson);
+    }
     if (names.isEmpty()) {
         names << first_scene;
     }

@@ -5,6 +5,7 @@ find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PNG REQUIRED)
+find_package(muparser REQUIRED)
 find_package(assimp REQUIRED)
 find_library(XRAYLIB xrl REQUIRED)
 
@@ -39,7 +40,6 @@ kerma_compute_library(io PUBLIC kerma_analysis
     PRIVATE ${ITK_LIBRARIES} PNG::PNG assimp::assimp tomlplusplus::tomlplusplus)
 target_include_directories(kerma_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 
-kerma_compute_library(study PUBLIC kerma_pet kerma_photon kerma_analysis kerma_io nlohmann_json::nlohmann_json
-    PRIVATE kerma_resources)
-target_link_libraries(kerma_study PUBLIC kerma_neutron)
-target_link_libraries(kerma_study PUBLIC kerma_detect kerma_mesh)
+kerma_compute_library(study
+    PUBLIC kerma_pet kerma_neutron kerma_detect kerma_mesh kerma_io nlohmann_json::nlohmann_json
+    PRIVATE kerma_resources muparser::muparser)

@@ -22,3 +22,13 @@ endforeach()
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(kerma_gui icons PREFIX /icons BASE ${PROJECT_SOURCE_DIR}/resources/icons
     FILES ${icons})
+
+file(GLOB cards CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/gallery/*.jpg)
+qt_add_resources(kerma_gui gallery PREFIX /gallery BASE ${PROJECT_SOURCE_DIR}/resources/gallery
+    FILES ${cards})
+
+# The window finds its manual beside it, here as in an installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/kerma)
+foreach(part README.md LICENSE docs)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${PROJECT_BINARY_DIR}/share/kerma/${part} SYMBOLIC)
+endforeach()

@@ -1,5 +1,6 @@
-# Tables and example scenes are compiled in, so the programs run from anywhere.
-file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tables/*.csv examples/*.toml)
+# Tables, example scenes and lessons are compiled in, so the programs run from anywhere.
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tables/*.csv examples/*.toml
+    lessons/*.lesson)
 set(entries "")
 foreach(name IN LISTS files)
     file(READ ${name} text)

@@ -2,6 +2,7 @@
 
 #include "compute/core/text.h"
 #include "compute/io/files.h"
+#include "compute/io/keys_file.h"
 #include "compute/io/scene_toml.h"
 #include "compute/model/scene_check.h"
 #include "compute/model/scene_fields.h"
@@ -44,15 +45,15 @@ public:
         check_table(*table, describe(), name);
     }
 
-    void read_format(toml::table& root) const {
+    void read_format(toml::table& root, const std::string& kind, int known) const {
         const toml::node* node = find_key(root, "format");
         if (node == nullptr) {
             return;
         }
-        if (const double format = number(*node, "format"); format != scene_format) {
-            throw InputError("{}: the scene has format {}, and this Kerma reads format {}; use a "
+        if (const double format = number(*node, "format"); format != known) {
+            throw InputError("{}: the {} has format {}, and this Kerma reads format {}; use a "
                              "newer Kerma",
-                             where(*node), format, scene_format);
+                             where(*node), kind, format, known);
         }
         erase_key(root, "format");
     }
@@ -236,6 +237,15 @@ private:
     fs::path folder_;
 };
 
+toml::table parse_toml(std::string_view text, const std::string& title) {
+    try {
+        return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        throw InputError("{}:{}: this is not valid TOML: {}", title, error.source().begin.line,
+                         error.description());
+    }
+}
+
 template <class Named>
 void name_the_unnamed(std::vector<Named>& items, std::string_view kind) {
     for (std::size_t i = 0; i < items.size(); ++i) {
@@ -249,18 +259,12 @@ void name_the_unnamed(std::vector<Named>& items, std::string_view kind) {
 
 Scene parse_scene(std::string_view text, const std::string& title, const fs::path& folder,
                   std::span<const std::string> settings) {
-    toml::table root;
-    try {
-        root = toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        throw InputError("{}:{}: this is not valid TOML: {}", title, error.source().begin.line,
-                         error.description());
-    }
+    toml::table root = parse_toml(text, title);
     for (const std::string& setting : settings) {
         apply_setting(root, setting);
     }
     const SceneReader reader(title, fs::absolute(folder.empty() ? "." : folder));
-    reader.read_format(root);
+    reader.read_format(root, "scene", scene_format);
     Scene scene;
     if (const toml::node* run = find_key(root, "run")) { // the study decides which keys apply
         reader.read_table(*run, [&scene] { return fields(scene.run); }, "run");
@@ -277,6 +281,14 @@ Scene parse_scene(std::string_view text, const std::string& title, const fs::pat
         throw InputError("{}: {}", title, error.what());
     }
     return scene;
+}
+
+void parse_keys(std::string_view text, const std::string& title, const std::string& kind,
+                int format, const std::function<Fields()>& describe) {
+    toml::table root = parse_toml(text, title);
+    const SceneReader reader(title, {});
+    reader.read_format(root, kind, format);
+    reader.read_table(root, describe, kind);
 }
 
 Scene read_scene(const fs::path& file, std::span<const std::string> settings) {

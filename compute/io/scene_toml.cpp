@@ -44,7 +44,9 @@ void assign(toml::table& table, const std::string& key, std::string_view value,
     } catch (const toml::parse_error&) {
         parsed.insert("value", text);
     }
-    if (std::holds_alternative<std::filesystem::path*>(kind)) {
+    if (std::holds_alternative<bool*>(kind) && (value == "0" || value == "1")) {
+        table.insert(key, value == "1");
+    } else if (std::holds_alternative<std::filesystem::path*>(kind)) {
         table.insert(key, std::filesystem::absolute(text).string());
     } else if (std::holds_alternative<std::string*>(kind) ||
                std::holds_alternative<std::map<int, std::string>*>(kind)) {

@@ -1,8 +1,10 @@
 #include "compute/study/live_run.h"
 
 #include "compute/core/stopwatch.h"
+#include "compute/study/report.h"
 #include "compute/study/scene_loader.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -54,6 +56,8 @@ public:
         paused_ = paused;
         wake_.notify_one();
     }
+
+    void want_figures(bool wanted) { figures_wanted_ = wanted; }
 
     void cancel() {
         const std::scoped_lock lock(mutex_);
@@ -183,6 +187,12 @@ private:
     void take_picture() {
         shown_.result = simulation_->snapshot();
         pictured_histories_ = simulation_->covered_histories();
+        shown_.figures = nullptr;
+        if (figures_wanted_) {
+            StudyReport report{{{"histories", pictured_histories_}}};
+            simulation_->describe(shown_.result, report);
+            shown_.figures = std::make_shared<const Figures>(figures_in(report.fields));
+        }
         since_picture_ = {};
     }
 
@@ -221,6 +231,8 @@ private:
     const Pace pace_;
     const std::function<void()> on_update_;
 
+    std::atomic<bool> figures_wanted_ = false;
+
     // Shared between the threads, under the mutex.
     std::mutex mutex_;
     std::condition_variable_any wake_;
@@ -251,6 +263,9 @@ std::uint64_t LiveRun::submit(Scene scene) {
 }
 void LiveRun::set_paused(bool paused) {
     worker_->set_paused(paused);
+}
+void LiveRun::want_figures(bool wanted) {
+    worker_->want_figures(wanted);
 }
 void LiveRun::cancel() {
     worker_->cancel();

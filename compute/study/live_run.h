@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/study/figures.h"
 #include "compute/study/simulation.h"
 
 #include <functional>
@@ -21,6 +22,7 @@ struct LiveUpdate {
     std::shared_ptr<const LoadedScene> loaded;
     Snapshot result; ///< empty where the scene has no source
     RunStatus status;
+    std::shared_ptr<const Figures> figures; ///< of `result`; null unless they are wanted
 };
 
 /// Computes the newest scene on a worker thread. No call waits for a kernel or a file.
@@ -38,6 +40,9 @@ public:
 
     /// While paused, a new scene still gets its first picture.
     void set_paused(bool paused);
+
+    /// Whether results from now on come with their figures.
+    void want_figures(bool wanted);
 
     /// Gives up a load (the state becomes `idle`), or ends the run with what it has (`finished`).
     void cancel();

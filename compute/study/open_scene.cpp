@@ -30,10 +30,6 @@ Scene with_time_limit(Scene scene) {
     return scene;
 }
 
-bool names_an_example(std::string_view name) {
-    return same_word(name.substr(0, example_prefix.size()), example_prefix);
-}
-
 /// An example's first line is a comment that sums it up.
 std::vector<Example> list_examples() {
     std::vector<Example> list;
@@ -65,6 +61,10 @@ DVec3 middle_of_patient(const Volume& ct) {
 const std::vector<Example>& examples() {
     static const std::vector<Example> list = list_examples();
     return list;
+}
+
+bool names_an_example(std::string_view name) {
+    return same_word(name.substr(0, example_prefix.size()), example_prefix);
 }
 
 const Example& find_example(std::string_view name) {

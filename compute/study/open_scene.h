@@ -16,6 +16,9 @@ struct Example {
 
 const std::vector<Example>& examples();
 
+/// True for `example:NAME`.
+bool names_an_example(std::string_view name);
+
 /// Throws InputError, with the nearest name.
 const Example& find_example(std::string_view name);
 

@@ -1,6 +1,32 @@
 #include "compute/study/report.h"
 
 namespace kerma {
+namespace {
+
+void collect(const Json& json, const std::string& path, Figures& figures) {
+    if (json.is_number()) {
+        figures[path] = {json.get<double>()};
+    } else if (json.is_array()) {
+        for (std::size_t i = 0; i < json.size(); ++i) {
+            collect(json[i], fmt::format("{}[{}]", path, i), figures);
+        }
+    } else if (json.is_object()) {
+        for (const auto& [key, member] : json.items()) {
+            collect(member, path.empty() ? key : fmt::format("{}.{}", path, key), figures);
+        }
+        if (figures.contains(path + ".value") && figures.contains(path + ".sigma")) {
+            figures[path] = {json["value"], json["sigma"]};
+        }
+    }
+}
+
+} // namespace
+
+Figures figures_in(const Json& json) {
+    Figures figures;
+    collect(json, {}, figures);
+    return figures;
+}
 
 Json figure_json(const Figure& figure) {
     return {{"value", figure.value}, {"sigma", figure.sigma}};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/core/error.h"
-#include "compute/core/figure.h"
+#include "compute/study/figures.h"
 
 #include <nlohmann/json.hpp>
 
@@ -22,6 +22,9 @@ struct StudyReport {
 
 /// `value` and `sigma`.
 Json figure_json(const Figure& figure);
+
+/// Every number and figure in it. A figure's sigma is also there as "PATH.sigma".
+Figures figures_in(const Json& json);
 
 /// "1.2345 (± 0.10 %)".
 std::string figure_text(const Figure& figure);

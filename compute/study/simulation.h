@@ -44,7 +44,8 @@ public:
     virtual std::uint64_t covered_histories() const = 0;
     virtual Snapshot snapshot() = 0;
 
-    /// Adds the study's own fields, rows and warnings for the last snapshot of a stopped run.
+    /// Adds the study's own fields, rows and warnings for the last snapshot, which may be a live
+    /// one.
     virtual void describe(const Snapshot& snapshot, StudyReport& report) const = 0;
     /// Writes its volumes and preview.png into an existing folder.
     virtual void write_files(const Snapshot& snapshot, const LoadedScene& loaded,

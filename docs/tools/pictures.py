@@ -1,12 +1,14 @@
-"""pictures.py [IMAGE...]: remakes the pictures in docs/images, or those that are named.
+"""pictures.py [IMAGE...]: remakes the pictures of the manual and the gallery, or those named.
 
 Run it with the environment's Python once `./run test` has built the programs and their tests.
+Two of the gallery's pictures need ACE_LIBRARY, the absolute path of a folder of ACE files.
 """
 
 import argparse
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,6 +22,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 IMAGES = ROOT / "docs/images"
+GALLERY = ROOT / "resources/gallery"
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,9 @@ class Studio:
         )
 
     def on_screen(self, *command: str, **variables: str) -> None:
-        self.run("xvfb-run", "-a", "-s", "-screen 0 2800x1600x24", *command, **variables)
+        self.run(
+            "xvfb-run", "-a", "-s", "-screen 0 2800x1600x24", *command, **variables
+        )
 
 
 Recipe = Callable[[Studio], Path]
@@ -59,7 +64,9 @@ def window(
         )
         opened = list(arguments)
         if histories:
-            scene = studio.run("kerma-cli", "examples", opened[0].removeprefix("example:"))
+            scene = studio.run(
+                "kerma-cli", "examples", opened[0].removeprefix("example:")
+            )
             opened[0] = "scene.toml"
             (studio.folder / opened[0]).write_text(
                 re.sub(r"histories = \S+", f"histories = {histories}", scene)
@@ -74,7 +81,9 @@ def shot(test: str, name: str, theme: str = "dark") -> Recipe:
     """What a test of the window saves with `shoot(name)`."""
 
     def make(studio: Studio) -> Path:
-        studio.on_screen("gui_tests", f"--gtest_filter={test}", SHOT_DIR=str(studio.folder))
+        studio.on_screen(
+            "gui_tests", f"--gtest_filter={test}", SHOT_DIR=str(studio.folder)
+        )
         return studio.folder / theme / f"{name.lower().replace(' ', '_')}.png"
 
     return make
@@ -98,9 +107,18 @@ def scanners(studio: Studio) -> Path:
     effort = "1" if device == "cuda" else "0.4"
     rows = []
     for preset, measured in plots.MEASURED.items():
-        for test, key in zip(("sensitivity", "scatter", "count-rate"), measured, strict=True):
+        for test, key in zip(
+            ("sensitivity", "scatter", "count-rate"), measured, strict=True
+        ):
             report = studio.run(
-                "kerma-cli", "nema", preset, "--test", test, "--effort", effort, "--json"
+                "kerma-cli",
+                "nema",
+                preset,
+                "--test",
+                test,
+                "--effort",
+                effort,
+                "--json",
             )
             ours = json.loads(report)["nema"][key]
             rows.append(
@@ -115,6 +133,61 @@ def scanners(studio: Studio) -> Path:
             )
     plots.scanners(rows).savefig(studio.folder / "plot.png", dpi=100)
     return studio.folder / "plot.png"
+
+
+def card(name: str) -> Recipe:
+    """The views alone, small, for the gallery."""
+
+    def make(studio: Studio) -> Path:
+        made = studio.folder / "card.png"
+        kind, _, example = name.partition(":")
+        opened = name
+        if kind == "example" and "ACE library" in (
+            text := studio.run("kerma-cli", "examples", example)
+        ):
+            opened = "scene.toml"
+            library = f"[neutron]\nace = '{os.environ['ACE_LIBRARY']}'"
+            (studio.folder / opened).write_text(text.replace("[neutron]", library))
+        studio.on_screen(
+            "kerma",
+            opened,
+            "--screenshot",
+            str(made),
+            "--size",
+            "1280x720",
+            KERMA_SECONDS="6",
+        )
+        left = 400 if kind == "lesson" else 340
+        Image.open(made).crop((left, 90, 1190, 650)).reduce(2).save(made)
+        return made
+
+    return make
+
+
+def drag(studio: Studio) -> Path:
+    """The tube's way round the patient, and back."""
+    studio.on_screen(
+        "gui_tests",
+        "--gtest_filter=Tutorial.TheTubeGoesRound*",
+        SHOT_DIR=str(studio.folder),
+    )
+    frames = [
+        Image.open(file).convert("RGB").crop((310, 68, 1280, 668)).resize((647, 400))
+        for file in sorted(studio.folder.glob("dark/drag_*.png"))
+    ]
+    colours = frames[len(frames) // 2].quantize(200, Image.Quantize.FASTOCTREE)
+    frames = [
+        frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames
+    ]
+    made = studio.folder / "drag.gif"
+    frames[0].save(
+        made,
+        save_all=True,
+        append_images=frames[1:] + frames[-2:0:-1],
+        duration=140,
+        loop=0,
+    )
+    return made
 
 
 def sweep(studio: Studio) -> Path:
@@ -134,6 +207,10 @@ SCREENSHOTS: dict[str, Recipe] = {
     "neutron-sphere.png": shot("Neutrons.Enlarging*", "neutron sphere"),
     "neutron-lattice.png": shot("Neutrons.ALattice*", "neutron lattice", "light"),
     "neutron-head.png": shot("Neutrons.TheLibrary*", "neutron head"),
+    "mesh.png": shot("Meshes.FromACt*", "mesh error"),
+    "shield.png": shot("Meshes.ALeadShield*", "mesh shield"),
+    "lesson.png": shot("Lessons.Attenuation", "lesson attenuation 3"),
+    "tutorial.png": shot("Tutorial.FromTheTube*", "tutorial"),
 }
 
 PLOTS: dict[str, Recipe] = {
@@ -145,8 +222,34 @@ PLOTS: dict[str, Recipe] = {
 }
 
 
+CARDS: dict[str, Recipe] = {
+    f"{kind}-{name}.jpg": card(f"{kind}:{name}")
+    for kind, names in {
+        "example": [file.stem for file in (ROOT / "resources/examples").iterdir()],
+        "lesson": [
+            file.stem.partition("-")[2]
+            for file in (ROOT / "resources/lessons").iterdir()
+        ],
+    }.items()
+    for name in names
+}
+
+
+def keep(name: str, made: Path) -> None:
+    if made.suffix == ".gif":
+        shutil.copy(made, IMAGES / name)
+        return
+    picture = Image.open(made).convert("RGB")
+    if name in CARDS:
+        picture.save(GALLERY / name, quality=85, optimize=True)
+    else:
+        (picture.quantize() if name in PLOTS else picture).save(
+            IMAGES / name, optimize=True
+        )
+
+
 def main() -> None:
-    recipes = SCREENSHOTS | PLOTS
+    recipes = SCREENSHOTS | PLOTS | CARDS | {"drag.gif": drag}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("images", nargs="*", metavar="IMAGE")
     parser.add_argument(
@@ -156,14 +259,15 @@ def main() -> None:
         help="plot this COMPARISON_FILE, from a run of the tests elsewhere",
     )
     options = parser.parse_args()
-    names = options.images or sorted({*recipes, *(file.name for file in IMAGES.iterdir())})
+    names = options.images or sorted(
+        {*recipes, *(file.name for file in IMAGES.iterdir())}
+    )
     if unknown := [name for name in names if name not in recipes]:
         parser.error(f"there is no recipe for {', '.join(unknown)}")
     for name in names:
         with tempfile.TemporaryDirectory() as folder:
-            made = recipes[name](Studio(ROOT / "build/bin", Path(folder), options.comparisons))
-            picture = Image.open(made).convert("RGB")
-            (picture.quantize() if name in PLOTS else picture).save(IMAGES / name, optimize=True)
+            studio = Studio(ROOT / "build/bin", Path(folder), options.comparisons)
+            keep(name, recipes[name](studio))
         print(name, flush=True)
 
 

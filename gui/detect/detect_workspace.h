@@ -19,6 +19,8 @@ public:
     QString file_filter() const override;
     /// A second file is the template.
     bool open(const QStringList& names, bool in_front) override;
+    bool set_option(const std::string& key, const QString& value) override;
+    std::optional<Figures> figures() const override;
 
     DetectSession& session() { return session_; }
 

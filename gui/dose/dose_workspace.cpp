@@ -88,7 +88,7 @@ QDockWidget* DoseWorkspace::add_measure_dock(QMenu& export_menu) {
                                  session_.display().profile_line.has_value(),
                                  !loaded->scene.regions.empty(), !loaded->scene.detectors.empty()};
         for (const Page page : {tallies, detector, organs, profile}) {
-            if (present[page] && !known[page]) {
+            if (present[page] && !known[page] && (!bare() || page == profile)) {
                 tabs->setCurrentIndex(page);
                 dock->show();
             }

@@ -35,6 +35,7 @@ void Document::reset(Scene scene, const QString& title, const std::filesystem::p
     scene_ = std::move(scene);
     title_ = title;
     file_ = file;
+    expendable_.reset();
     history_.clear();
     emit replaced();
     emit renamed();
@@ -44,6 +45,12 @@ void Document::reset(Scene scene, const QString& title, const std::filesystem::p
 void Document::edit(const QString& what, Scene scene, int gesture) {
     if (scene != scene_) {
         history_.push(new Edit(*this, what, std::move(scene), gesture));
+    }
+}
+
+void Document::mark_expendable() {
+    if (file_.empty()) {
+        expendable_ = scene_;
     }
 }
 

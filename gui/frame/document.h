@@ -15,7 +15,7 @@ public:
     /// Empty until it is saved.
     const std::filesystem::path& file() const { return file_; }
     const QString& title() const { return title_; }
-    bool modified() const { return !history_.isClean(); }
+    bool modified() const { return !history_.isClean() && scene_ != expendable_; }
     QUndoStack& history() { return history_; }
 
     /// Starts afresh, with no history.
@@ -28,6 +28,9 @@ public:
     /// Notes that `saved`, which may be a few edits old by now, is in `file`.
     void mark_saved(const Scene& saved, const std::filesystem::path& file);
 
+    /// Notes that the scene, as it is now, can be had again, so that nobody is asked to save it.
+    void mark_expendable();
+
 signals:
     /// Comes before the `changed` of a reset.
     void replaced();
@@ -38,6 +41,7 @@ private:
     class Edit;
 
     Scene scene_;
+    std::optional<Scene> expendable_;
     std::filesystem::path file_;
     QString title_;
     QUndoStack history_;

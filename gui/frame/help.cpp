@@ -1,6 +1,7 @@
 #include "gui/frame/help.h"
 
 #include "compute/core/version.h"
+#include "gui/frame/manual.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/text.h"
 #include "gui/widgets/theme.h"
@@ -59,7 +60,7 @@ void show_keys(QMenuBar* bar) {
 void show_about(QWidget* parent) {
     QMessageBox box(QMessageBox::NoIcon, "About Kerma",
                     "<b>Kerma " + qt(std::string(version())) + "</b>", QMessageBox::Close, parent);
-    box.setInformativeText("A Monte Carlo dose workbench for teaching and research.\n\n"
+    box.setInformativeText("A Monte Carlo workbench for teaching and research.\n\n"
                            "Dose is kerma: electrons are not transported.\nNot for clinical use.");
     box.setIconPixmap(icon("kerma").pixmap(64));
     box.exec();
@@ -68,6 +69,9 @@ void show_about(QWidget* parent) {
 } // namespace
 
 void add_help(QMenu* menu, QMenuBar* bar) {
+    add_command(menu, {"&Manual", "", QKeySequence::HelpContents},
+                [bar] { show_manual(bar->window(), "README.md"); });
+    add_command(menu, {"&Tutorial"}, [bar] { show_manual(bar->window(), "docs/tutorial.md"); });
     add_command(menu, {"Mouse and &Keys", "", Qt::Key_H}, [bar] { show_keys(bar); });
     add_command(menu, {"&About Kerma", "info"}, [bar] { show_about(bar->window()); });
 }

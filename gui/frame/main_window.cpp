@@ -2,6 +2,7 @@
 
 #include "gui/frame/help.h"
 #include "gui/frame/status_bar.h"
+#include "gui/lesson/classroom.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/text.h"
 #include "gui/widgets/theme.h"
@@ -14,6 +15,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace kerma::gui {
 namespace {
@@ -27,7 +29,7 @@ Theme chosen_theme() {
 MainWindow::MainWindow(Device device, Use use)
     : runner_(document_, device), frame_{document_, runner_, jobs_, *new Banner(this), graphics_},
       files_(new SceneFiles(frame_, this)), workspaces_(new QStackedWidget),
-      tabs_(new QTabBar(this)) {
+      tabs_(new QTabBar(this)), classroom_(new Classroom(*this, *workspaces_)) {
     apply_theme(chosen_theme());
     setWindowIcon(icon("kerma"));
     setAcceptDrops(true);
@@ -41,11 +43,15 @@ MainWindow::MainWindow(Device device, Use use)
     add_menus(tools);
     add_run_menu(tools);
     add_workspaces(tools);
+    menuBar()->addMenu(classroom_->menu());
+    tools->addSeparator();
+    tools->addAction(classroom_->present_action());
     add_window_menu();
     add_help(menuBar()->addMenu("&Help"), menuBar());
 
     connect(&document_, &Document::renamed, this, &MainWindow::show_title);
     connect(&document_.history(), &QUndoStack::cleanChanged, this, &MainWindow::show_title);
+    connect(&document_, &Document::changed, this, &MainWindow::show_title);
     connect(&runner_, &Runner::updated, this, &MainWindow::show_run_messages);
     connect(&jobs_, &Jobs::failed, this,
             [this](const QString& cause) { frame_.banner.say(Banner::Topic::error, cause); });
@@ -65,6 +71,7 @@ MainWindow::MainWindow(Device device, Use use)
 
 MainWindow::~MainWindow() {
     // Qt would delete these only after the members that they use.
+    classroom_->dismiss();
     delete workspaces_;
     document_.history().disconnect();
 }
@@ -73,8 +80,12 @@ Workspace& MainWindow::workspace() const {
     return *static_cast<Workspace*>(workspaces_->currentWidget());
 }
 
-bool MainWindow::settled() const {
+bool MainWindow::at_rest() const {
     return jobs_.idle() && runner_.at_rest() && workspace().settled();
+}
+
+bool MainWindow::settled() const {
+    return at_rest() && classroom_->player().settled();
 }
 
 void MainWindow::add_menus(QToolBar* tools) {
@@ -82,6 +93,7 @@ void MainWindow::add_menus(QToolBar* tools) {
     files_->add_to(file);
     file->addSeparator();
     add_command(file, {"&Quit", "", QKeySequence("Ctrl+Q")}, [this] { close(); });
+    tools->addWidget(button_for(classroom_->gallery_action(), true));
     tools->addActions(files_->tools());
     tools->addSeparator();
 
@@ -175,10 +187,14 @@ void MainWindow::follow_study() {
 }
 
 void MainWindow::show_workspace(int index) {
+    classroom_->hide_gallery();
     workspaces_->setCurrentIndex(index);
     QUndoStack* own = workspace().own_history();
     histories_.setActiveStack(own != nullptr ? own : &document_.history());
-    for (const Workspace* page : workspaces()) {
+    for (Workspace* page : workspaces()) {
+        // Only the one in front has a say in how small the window can be.
+        const auto policy = page == &workspace() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+        page->setSizePolicy(policy, policy);
         for (QAction* action : page->tools()) {
             action->setVisible(page == &workspace());
         }
@@ -220,6 +236,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     if (recovery_) {
+        classroom_->dismiss();
         QSettings settings;
         settings.setValue("geometry", saveGeometry());
         for (const Workspace* page : workspaces()) {

@@ -11,6 +11,8 @@ class QToolBar;
 
 namespace kerma::gui {
 
+class Classroom;
+
 /// The frame round the workspaces: the document and its run, menus, messages and status.
 class MainWindow : public QMainWindow {
 public:
@@ -24,9 +26,13 @@ public:
     SceneFiles& files() { return *files_; }
     /// The one in front.
     Workspace& workspace() const;
+    QList<Workspace*> workspaces() const;
     void switch_to(const QString& name);
+    Classroom& classroom() const { return *classroom_; }
 
     /// Nothing is being read, computed or measured.
+    bool at_rest() const;
+    /// And a lesson's readings are of that result.
     bool settled() const;
 
 protected:
@@ -39,7 +45,6 @@ private:
     void add_run_menu(QToolBar* tools);
     void add_window_menu();
     void add_workspaces(QToolBar* tools);
-    QList<Workspace*> workspaces() const;
     void follow_study();
     void show_workspace(int index);
     void show_title();
@@ -54,6 +59,7 @@ private:
     std::optional<Recovery> recovery_;
     QStackedWidget* workspaces_;
     QTabBar* tabs_;
+    Classroom* classroom_;
     QUndoGroup histories_;
     std::optional<Study> study_;
     bool may_close_ = false;

@@ -23,6 +23,7 @@ public:
 
     void restart();
     void set_paused(bool paused) { run_.set_paused(paused); }
+    void want_figures(bool wanted) { run_.want_figures(wanted); }
     void cancel() { run_.cancel(); }
 
 signals:

@@ -7,6 +7,7 @@
 #include "compute/io/volume_file.h"
 #include "compute/model/scene_check.h"
 #include "compute/study/ct_cache.h"
+#include "compute/study/lesson/lesson.h"
 #include "compute/study/open_scene.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_dialogs.h"
@@ -144,7 +145,8 @@ void SceneFiles::fill_recent(QMenu* menu) {
 }
 
 QString SceneFiles::open_filters() const {
-    QStringList filters{QString("Scenes and CTs (*.toml %1)").arg(volume_patterns)};
+    QStringList filters{QString("Scenes and CTs (*.toml %1)").arg(volume_patterns),
+                        "Lessons (*.lesson)"};
     for (const Workspace* taker : takers_) {
         filters << taker->file_filter();
     }
@@ -158,6 +160,15 @@ QString SceneFiles::open_filters() const {
 
 void SceneFiles::open(const QStringList& names) {
     frame_.banner.say(Banner::Topic::error, {});
+    emit opening();
+    if (const QString first = names.value(0); names_a_lesson(first.toStdString())) {
+        reading_.request_stop();
+        if (QFileInfo::exists(first)) {
+            remember(QFileInfo(first).absoluteFilePath());
+        }
+        emit lesson_wanted(first);
+        return;
+    }
     for (Workspace* taker : takers_) {
         if (taker->open(names, taker->isVisible())) {
             emit taker->switch_wanted(taker->objectName());

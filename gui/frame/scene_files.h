@@ -6,6 +6,7 @@ namespace kerma::gui {
 
 /// The File menu's work: opening, saving, and asking before unsaved edits are lost.
 class SceneFiles : public QObject {
+    Q_OBJECT
 
 public:
     SceneFiles(const Frame& frame, QWidget* window);
@@ -14,8 +15,9 @@ public:
     /// Lets a workspace take its own kinds of file from `open`.
     void offer_files_to(Workspace& workspace) { takers_ << &workspace; }
 
-    /// Opens a scene, `example:NAME`, or a CT as a file or a DICOM folder. An RTSTRUCT, or a volume
-    /// after the first name, gives the structures. Many files stand for their DICOM folder.
+    /// Opens a scene, a lesson, `example:NAME`, `lesson:NAME`, or a CT as a file or a DICOM folder.
+    /// An RTSTRUCT, or a volume after the first name, gives the structures. Many files stand for
+    /// their DICOM folder.
     void open(const QStringList& names);
 
     /// Runs `go_on` once the document holds nothing unsaved, or the user lets it go.
@@ -23,6 +25,11 @@ public:
 
     /// Opening from a dialog, and saving.
     QList<QAction*> tools() const { return tools_; }
+
+signals:
+    /// `open` has been called.
+    void opening();
+    void lesson_wanted(const QString& name);
 
 private:
     struct Opened;

@@ -43,7 +43,9 @@ QImage screenshot_of(const QStringList& names, Device device, QSize size, Warnin
 
     QImage picture;
     if (failure.isEmpty()) {
-        warnings = frame.runner.latest().loaded->warnings;
+        if (const auto& loaded = frame.runner.latest().loaded) {
+            warnings = loaded->warnings;
+        }
         frame.banner.hide();
         picture = frame.graphics.photograph(window, scale).copy({{}, size});
     }

@@ -36,6 +36,21 @@ Workspace::Workspace() {
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
 }
 
+bool Workspace::set_option(const std::string& /*key*/, const QString& /*value*/) {
+    throw InputError("the {} workspace has no such option", objectName().toStdString());
+}
+
+void Workspace::set_bare(bool bare) {
+    if (bare && !bare_layout_) {
+        bare_layout_ = saveState();
+        for (QDockWidget* dock : findChildren<QDockWidget*>()) {
+            dock->hide();
+        }
+    } else if (!bare && bare_layout_) {
+        restoreState(*std::exchange(bare_layout_, std::nullopt));
+    }
+}
+
 QDockWidget* Workspace::add_dock(QWidget* content, Qt::DockWidgetArea area,
                                  const Command& command) {
     auto* dock = new QDockWidget(command.text);

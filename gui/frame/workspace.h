@@ -53,6 +53,17 @@ public:
     /// What Undo and Redo act on while it is in front; null for the scene.
     virtual QUndoStack* own_history() { return nullptr; }
 
+    /// Does what a lesson's `window.KEY = VALUE` says, or returns false to be asked again later.
+    /// Throws InputError.
+    virtual bool set_option(const std::string& key, const QString& value);
+    /// What lessons can read besides the run's results; nothing while that lags behind.
+    virtual std::optional<Figures> figures() const { return Figures{}; }
+
+    /// While it is so, no panel opens by itself.
+    bool bare() const { return bare_layout_.has_value(); }
+    /// Puts the panels away, for a lesson or a presentation; or brings them back as they were.
+    void set_bare(bool bare);
+
 signals:
     /// Asks the window to bring the workspace of this name to the front.
     void switch_wanted(const QString& name);
@@ -62,6 +73,9 @@ signals:
 protected:
     /// A dock with no title bar, and the command that hides and shows it.
     QDockWidget* add_dock(QWidget* content, Qt::DockWidgetArea area, const Command& command);
+
+private:
+    std::optional<QByteArray> bare_layout_;
 };
 
 struct WorkspaceKind {

@@ -31,14 +31,17 @@ MeshSession::MeshSession(const Frame& frame) : frame_(frame) {
 void MeshSession::start_from(const QString& name, const MeshMaker& make) {
     frame_.banner.say(Banner::Topic::error, {});
     making_.request_stop();
+    ++preparing_;
     making_ = frame_.jobs.run(
         "Preparing " + name,
         [name, make, slow = frame_.graphics.canvas().is_software()](const Progress& progress) {
             return make_original(name.toStdString(), make, slow, progress);
         },
         [this, name](OriginalMesh original) {
+            --preparing_;
             choose(name, {std::make_shared<const OriginalMesh>(std::move(original))});
-        });
+        },
+        [this] { --preparing_; });
 }
 
 void MeshSession::choose(const QString& what, const MeshChoice& choice, int gesture) {

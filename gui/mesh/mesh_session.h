@@ -38,6 +38,7 @@ public:
 
     /// Opens or makes another original, as one undo step.
     void start_from(const QString& name, const MeshMaker& make);
+    bool preparing() const { return preparing_ > 0; }
 
     const MeshChoice& choice() const { return choice_; }
     /// Edits in a row that share a `gesture` make one undo step.
@@ -76,6 +77,7 @@ private:
     MeshLook look_;
     std::shared_ptr<const SimplifiedMesh> result_;
     std::shared_ptr<const MeshError> error_;
+    int preparing_ = 0;
     bool working_ = false;
     std::stop_source making_, simplifying_, measuring_;
 };

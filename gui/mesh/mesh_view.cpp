@@ -12,8 +12,10 @@ namespace {
 class ErrorBar : public QWidget {
 public:
     explicit ErrorBar(const MeshSession& session) : session_(session) {
-        setFixedWidth(colour_bar_width(fontMetrics()));
+        setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     }
+
+    QSize sizeHint() const override { return {colour_bar_width(fontMetrics()), 0}; }
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {

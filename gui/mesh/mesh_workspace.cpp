@@ -2,10 +2,12 @@
 
 #include "compute/io/files.h"
 #include "compute/io/mesh_file.h"
+#include "compute/study/mesh/surfaces.h"
 #include "gui/mesh/mesh_panels.h"
 #include "gui/mesh/mesh_view.h"
 #include "gui/scene/mesh_object.h"
 #include "gui/widgets/file_dialogs.h"
+#include "gui/widgets/inputs.h"
 
 #include <QDockWidget>
 #include <QLabel>
@@ -142,6 +144,58 @@ bool MeshWorkspace::open(const QStringList& names, bool /*in_front*/) {
         return to_device(device, read_mesh(file, warnings, progress).mesh);
     });
     return true;
+}
+
+bool MeshWorkspace::set_option(const std::string& key, const QString& value) {
+    if (key == "wireframe" || key == "error_colours") {
+        session_.change_look([&key, on = parse_switch(value)](MeshLook& look) {
+            (key == "wireframe" ? look.wireframe : look.error_colours) = on;
+        });
+    } else if (key == "surface") {
+        make_lesson_surface(value);
+    } else if (key != "triangles") {
+        return Workspace::set_option(key, value);
+    } else if (session_.preparing()) {
+        return false;
+    } else if (MeshChoice choice = session_.choice(); choice.original) {
+        choice.triangles = static_cast<std::size_t>(std::clamp(parse_number(value), 4.0, 1e9));
+        session_.choose("Simplify", choice);
+    }
+    return true;
+}
+
+void MeshWorkspace::make_lesson_surface(const QString& value) {
+    const auto loaded = session_.frame().runner.latest().loaded;
+    const std::vector<double> numbers = parse_numbers(value);
+    if (numbers.empty() || numbers.size() > 2) {
+        throw InputError("give a level in HU, and then any smoothing in mm");
+    }
+    const QString name = "Surface at " + value.section(',', 0, 0) + " HU";
+    session_.start_from(name, [loaded, numbers, device = session_.frame().runner.device()](
+                                  Warnings&, const Progress& progress) {
+        const SurfaceOptions options{.smooth_mm = numbers.size() > 1 ? numbers[1] : 0,
+                                     .fill_cavities = true,
+                                     .largest_piece = true};
+        return surface_at_level(device, *ct_of(*loaded), numbers[0], options, progress);
+    });
+}
+
+std::optional<Figures> MeshWorkspace::figures() const {
+    const auto& error = session_.error();
+    if (!error || !session_.settled() || session_.preparing()) {
+        return std::nullopt;
+    }
+    Figures figures{{"mean_error", {error->mean_mm}}, {"max_error", {error->hausdorff_mm}}};
+    for (const auto& [side, census] : {std::pair{"before", &session_.choice().original->census},
+                                       std::pair{"after", &error->census}}) {
+        const std::string prefix = std::string(side) + '.';
+        figures[prefix + "triangles"] = {static_cast<double>(census->triangles)};
+        figures[prefix + "vertices"] = {static_cast<double>(census->vertices)};
+        figures[prefix + "euler"] = {static_cast<double>(census->euler)};
+        figures[prefix + "area"] = {census->area};
+        figures[prefix + "volume"] = {census->volume};
+    }
+    return figures;
 }
 
 void MeshWorkspace::save_mesh(const QString& title,

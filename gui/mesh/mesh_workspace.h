@@ -18,6 +18,8 @@ public:
     QString file_filter() const override;
     bool open(const QStringList& names, bool in_front) override;
     QUndoStack* own_history() override { return &session_.history(); }
+    bool set_option(const std::string& key, const QString& value) override;
+    std::optional<Figures> figures() const override;
 
     MeshSession& session() { return session_; }
 
@@ -28,6 +30,7 @@ private:
     void save_mesh(const QString& title,
                    const std::function<void(const std::filesystem::path&)>& then = {});
     void add_to_scene();
+    void make_lesson_surface(const QString& value);
 
     MeshSession session_;
     QList<QMenu*> menus_;

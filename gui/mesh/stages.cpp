@@ -13,6 +13,18 @@ constexpr Vec3 ivory{0.89F, 0.85F, 0.76F};
 
 } // namespace
 
+std::shared_ptr<const Volume> ct_of(const LoadedScene& loaded) {
+    if (loaded.phantom) {
+        return loaded.phantom->image;
+    }
+    const Grid& grid = loaded.grid;
+    const auto ct = std::make_shared<Volume>(grid, std::vector<float>(grid.voxel_count()), "HU");
+    parallel_for(ct->values.size(), [&, hu_at = anatomy(loaded)](std::size_t i) {
+        ct->values[i] = hu_at(grid.to_patient(grid.voxel(i)));
+    });
+    return ct;
+}
+
 OriginalMesh make_original(const std::string& name, const MeshMaker& make, bool with_sketch,
                            const Progress& progress) {
     OriginalMesh original{name};

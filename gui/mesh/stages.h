@@ -3,6 +3,7 @@
 
 #include "compute/mesh/census.h"
 #include "compute/mesh/simplify.h"
+#include "compute/study/loaded_scene.h"
 #include "render/surface.h"
 
 namespace kerma::gui {
@@ -36,6 +37,9 @@ struct MeshError {
 };
 
 using MeshMaker = std::function<DeviceMesh(Warnings&, const Progress&)>;
+
+/// The phantom's CT; or, in a scene of objects alone, the CT that they would give on its grid.
+std::shared_ptr<const Volume> ct_of(const LoadedScene& loaded);
 
 /// Software OpenGL turns about so many triangles smoothly.
 inline constexpr std::size_t sketch_triangles = 40000;

@@ -175,11 +175,11 @@ MeshMaker SurfaceForm::maker() const {
                 wanted, progress);
         };
     }
-    if (!loaded || !loaded->phantom) {
+    if (!loaded || (!loaded->phantom && loaded->scene.objects.empty())) {
         throw InputError("The scene has no CT: open one, or an example.");
     }
     return [=](Warnings&, const Progress& progress) {
-        return surface_at_level(device, *loaded->phantom->image, level, wanted, progress);
+        return surface_at_level(device, *ct_of(*loaded), level, wanted, progress);
     };
 }
 

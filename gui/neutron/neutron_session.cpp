@@ -79,8 +79,9 @@ void NeutronSession::forget_results() {
 }
 
 Bounds NeutronSession::bounds_of(const LoadedScene& loaded) const {
-    return loaded.phantom || result() == nullptr ? Session::bounds_of(loaded)
-                                                 : bounds_of_interest(enabled_part(loaded.scene));
+    return loaded.phantom || loaded.scene.grid.size_mm || result() == nullptr
+               ? Session::bounds_of(loaded)
+               : bounds_of_interest(enabled_part(loaded.scene));
 }
 
 void NeutronSession::measure_soon() {

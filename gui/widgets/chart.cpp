@@ -29,7 +29,7 @@ struct Scale {
             }
         }
         high = axis.high.value_or(most * (vertical ? 1.08 : 1));
-        low = axis.low.value_or(least);
+        low = axis.low.value_or(vertical && logarithmic ? least / 1.08 : least);
         if (!(high > low)) {
             low = logarithmic ? 1 : low;
             high = low + 1;
@@ -43,7 +43,7 @@ struct Scale {
 
     std::vector<std::pair<double, QString>> ticks(double count) const {
         std::vector<std::pair<double, QString>> marks;
-        if (!logarithmic) {
+        if (!logarithmic || high < 10 * low) { // there may be no power of ten between them
             for (const double value :
                  round_ticks(low, high, whole ? std::min(count, high - low) : count)) {
                 marks.emplace_back(share(value), rounded(value, 4));
@@ -51,6 +51,14 @@ struct Scale {
             return marks;
         }
         const int step = static_cast<int>(std::ceil(std::log10(high / low) / std::max(count, 1.0)));
+        for (int power = static_cast<int>(std::floor(std::log10(low)));
+             3 * std::log10(high / low) < count && power <= std::log10(high); ++power) {
+            for (const double between : {2 * std::pow(10, power), 5 * std::pow(10, power)}) {
+                if (between >= low && between <= high) {
+                    marks.emplace_back(share(between), rounded(between, 4));
+                }
+            }
+        }
         for (int power = static_cast<int>(std::ceil(std::log10(low) - 1e-9));
              power <= std::log10(high); power += step) {
             marks.emplace_back(share(std::pow(10, power)), power_of_ten(power));
@@ -70,8 +78,14 @@ QColor with_alpha(QColor colour, float alpha) {
 QPen pen_of(const Series& series, const QPalette& palette) {
     const bool light = palette.color(QPalette::Base).lightness() > 128;
     const bool pale = light && qGray(series.colour.rgb()) > 160;
-    return {pale ? series.colour.darker(135) : series.colour, series.width, series.style,
-            Qt::FlatCap, Qt::BevelJoin};
+    return {pale ? series.colour.darker(135) : series.colour, series.width * line_weight(),
+            series.style, Qt::FlatCap, Qt::BevelJoin};
+}
+
+void paint_dot(QPainter& painter, const QPointF& at, const QPen& pen) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(pen.color());
+    painter.drawEllipse(at, 2 + pen.widthF(), 2 + pen.widthF());
 }
 
 void paint_series(QPainter& painter, const Series& series, const QPen& pen,
@@ -84,6 +98,14 @@ void paint_series(QPainter& painter, const Series& series, const QPen& pen,
             band.append(place(series.points[i] + sigma));
             band.prepend(place(series.points[i] - sigma));
         }
+    }
+    if (series.dots) {
+        for (qsizetype i = 0; i < line.size(); ++i) {
+            paint_dot(painter, line[i], pen);
+            painter.setPen(pen);
+            painter.drawLine(band.value(i, line[i]), band.value(band.size() - 1 - i, line[i]));
+        }
+        return;
     }
     if (series.filled && !line.isEmpty()) {
         band = line;
@@ -113,9 +135,14 @@ void paint_key(QPainter& painter, const QRectF& plot, const Chart& chart, const 
         QRectF(at, QSizeF(width + 26, static_cast<double>(named.size()) * metrics.height())),
         with_alpha(palette.color(QPalette::Base), 0.7F));
     for (const Series* series : named) {
-        painter.setPen(pen_of(*series, palette));
-        painter.drawLine(at + QPointF(2, metrics.height() / 2),
-                         at + QPointF(18, metrics.height() / 2));
+        const QLineF sample(at + QPointF(2, metrics.height() / 2),
+                            at + QPointF(18, metrics.height() / 2));
+        if (series->dots) {
+            paint_dot(painter, sample.center(), pen_of(*series, palette));
+        } else {
+            painter.setPen(pen_of(*series, palette));
+            painter.drawLine(sample);
+        }
         painter.setPen(palette.color(QPalette::Text));
         painter.drawText(at + QPointF(23, metrics.ascent()), series->name);
         at.ry() += metrics.height();
@@ -175,8 +202,9 @@ void paint_chart(QPainter& painter, const QRectF& area, const Chart& chart,
     painter.restore();
 
     painter.save();
-    painter.setClipRect(plot.adjusted(-1, -1, 1, 1));
     for (const Series& series : chart.series) {
+        const double margin = series.dots ? 6 : 1;
+        painter.setClipRect(plot.adjusted(-margin, -margin, margin, margin));
         paint_series(painter, series, pen_of(series, palette), [&](QPointF point) {
             return plot.bottomLeft() +
                    QPointF(x.share(point.x()) * plot.width(), -y.share(point.y()) * plot.height());

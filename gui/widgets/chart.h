@@ -18,6 +18,7 @@ struct Series {
     Qt::PenStyle style = Qt::SolidLine;
     double width = 1.5;
     bool filled = false;
+    bool dots = false; ///< with error bars, in place of a line and a band
 };
 
 /// A linear axis includes 0. Its ends, where not given, follow the data.

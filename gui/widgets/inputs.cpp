@@ -84,6 +84,18 @@ double parse_number(const QString& text) {
     throw InputError("'{}' is not a number; write one such as 12.5 or 1e7", text.toStdString());
 }
 
+int parse_choice(const QString& text, const QStringList& words) {
+    const auto place = words.indexOf(text, 0, Qt::CaseInsensitive);
+    if (place < 0) {
+        throw InputError("'{}' is none of: {}", text.toStdString(), words.join(", ").toStdString());
+    }
+    return static_cast<int>(place);
+}
+
+bool parse_switch(const QString& text) {
+    return parse_choice(text, {"false", "true", "0", "1"}) % 2 == 1;
+}
+
 std::vector<double> parse_numbers(const QString& text) {
     std::vector<double> numbers;
     for (const QString& word : QString(text).replace(',', ' ').split(' ', Qt::SkipEmptyParts)) {

@@ -48,6 +48,12 @@ QString number_text(double number);
 /// Throws InputError for a text that is no number.
 double parse_number(const QString& text);
 
+/// The place of a word among `words`, letter case aside. Throws InputError.
+int parse_choice(const QString& text, const QStringList& words);
+
+/// "true" or "false", or a formula's 1 or 0. Throws InputError.
+bool parse_switch(const QString& text);
+
 /// Numbers set apart by commas or spaces. Throws InputError.
 std::vector<double> parse_numbers(const QString& text);
 QString numbers_text(const std::vector<double>& numbers);

@@ -136,8 +136,12 @@ QComboBox QLineEdit, QAbstractSpinBox QLineEdit { border: none; padding: 0; }
 QProgressBar { border: none; border-radius: 3px; background: palette(mid); max-height: 6px; }
 QProgressBar::chunk { border-radius: 3px; background: palette(highlight); }
 QLabel[role="heading"] { font-weight: bold; padding-top: 6px; }
+QLabel[role="figure"] { font-weight: bold; }
+QLabel[role="answer"] { border-left: 3px solid palette(highlight); padding-left: 4px; }
 QLabel[role="hint"] { color: palette(placeholder-text); }
 )";
+
+bool presenting = false;
 
 } // namespace
 
@@ -160,6 +164,7 @@ QPalette palette_of(Theme theme) {
     palette.setColor(QPalette::PlaceholderText, pick(0x98A1AD, 0x626C78));
     palette.setColor(QPalette::Highlight, QColor(0x2F7BDB));
     palette.setColor(QPalette::Accent, QColor(0x2F7BDB));
+    palette.setColor(QPalette::Link, pick(0x6CB2FF, 0x1A62C0));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     return palette;
 }
@@ -169,6 +174,20 @@ void apply_theme(Theme theme) {
     QApplication::setStyle(new Style);
     QApplication::setPalette(palette_of(theme));
     qApp->setStyleSheet(style_sheet);
+}
+
+void set_presenting(bool on) {
+    static const QFont usual = QApplication::font();
+    QFont font = usual;
+    font.setPointSizeF(usual.pointSizeF() * (on ? 1.4 : 1));
+    presenting = on;
+    qApp->setStyleSheet({}); // it would keep the old font
+    QApplication::setFont(font);
+    qApp->setStyleSheet(style_sheet);
+}
+
+double line_weight() {
+    return presenting ? 2 : 1;
 }
 
 QIcon icon(const QString& name) {

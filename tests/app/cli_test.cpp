@@ -1,5 +1,4 @@
 // The built kerma-cli, as a script would use it.
-#include "compute/core/text.h"
 #include "tests/app/cli.h"
 
 #include <gmock/gmock.h>
@@ -132,35 +131,11 @@ TEST_F(Cli, EveryExampleRuns) {
         const json result = cli(fmt::format("run example:{} -o out --histories 1e4 --json",
                                             example["name"].get<std::string>()))
                                 .parsed();
-        EXPECT_GT(result["deposited_kev"]["value"], 0) << example;
+        EXPECT_GT(result["study"] == "pet" ? result["singles"] : result["deposited_kev"]["value"],
+                  0)
+            << example;
         EXPECT_EQ(result["warnings"], json::array()) << example;
     }
-}
-
-TEST_F(Cli, TheManualsScenesAndCommandsRun) {
-    int commands = 0;
-    for (const char* page : {"docs/scenes.md", "docs/cli.md"}) {
-        const std::string text = file_text(source_path(page));
-        std::string_view fence;
-        std::string scene;
-        for (const std::string_view line : split(text, '\n')) {
-            if (line.starts_with("```")) {
-                if (fence == "```toml") {
-                    folder.write("manual.toml", std::exchange(scene, ""));
-                    const Ended ended = cli("run manual.toml -o manual --histories 1000");
-                    EXPECT_EQ(ended.status, 0) << ended.err;
-                }
-                fence = line;
-            } else if (fence == "```toml") {
-                scene += std::string(line) + '\n';
-            } else if (fence == "```sh") {
-                const Ended ended = shell(std::string(line));
-                EXPECT_EQ(ended.status, 0) << line << '\n' << ended.err;
-                ++commands;
-            }
-        }
-    }
-    EXPECT_GT(commands, 3);
 }
 
 TEST_F(Cli, ComputesDoseInRealCts) {

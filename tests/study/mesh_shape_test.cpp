@@ -1,5 +1,6 @@
 #include "compute/io/scene_file.h"
 #include "compute/study/outcome.h"
+#include "compute/study/report.h"
 #include "compute/study/scene_loader.h"
 #include "tests/support/box_stl.h"
 #include "tests/support/devices.h"
@@ -81,6 +82,31 @@ TEST_P(MeshShapes, ARegionHasTheMassAndDoseOfItsBox) {
     EXPECT_NEAR(mesh.mass_g, 8, 0.02);
     EXPECT_GT(box.kev.value, 0);
     EXPECT_NEAR(mesh.kev.value, box.kev.value, 1e-3 * box.kev.value); // the same histories
+}
+
+TEST_P(MeshShapes, NeutronsAndPositronsSeeAMeshAsItsBox) {
+    const TemporaryFolder folder;
+    folder.write("cube.stl", box_stl(DVec3{-50}, DVec3{50}));
+    const auto figure = [&](const std::string& text, const char* field, const char* shape) {
+        const Scene scene = scene_in(folder, fmt::format(fmt::runtime(text), shape));
+        return figures_in(report_of(run_study(scene, device())).fields).at(field);
+    };
+    const std::string critical = R"(run.study = "neutron"
+        neutron = {{ per_batch = 4000, inactive = 10, active = 20 }}
+        world.material = "vacuum"
+        grid.voxel_mm = 50
+        object = [{{ material = "sood_Ua_1g", {0} }}])";
+    const std::string scanned = R"(run = {{ study = "pet", histories = 1e5 }}
+        scanner = {{ type = "ring", radius_mm = 200, length_mm = 200, crystals = [100, 10] }}
+        reconstruction.enabled = false
+        object = [{{ material = "water", {0} }}]
+        source = [{{ type = "volume", nuclide = "F-18", activity_mbq = 1, {0} }}])";
+    for (const auto& [text, field] :
+         {std::pair{critical, "k"}, std::pair{scanned, "sensitivity_cps_per_kbq"}}) {
+        EXPECT_TRUE(agree(figure(text, field, "shape = 'mesh', file = 'cube.stl'"),
+                          figure(text, field, "shape = 'box', size_mm = [100, 100, 100]"), 0))
+            << field;
+    }
 }
 
 TEST(MeshShape, AnOpenMeshIsRefusedWithItsHolesCounted) {

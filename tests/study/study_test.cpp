@@ -214,7 +214,7 @@ TEST(Advice, WarnsWhereKermaIsNotDose) {
 }
 
 TEST(SceneLoader, WarnsOfStructuresFromAnotherPatient) {
-    KERMA_NEED_DATA("ct");
+    KERMA_NEED_DATA("ct/rt");
     const auto warnings = [](const char* structures) {
         const Scene scene{.phantom = {data_path("ct/thigh_ct_pet/ct")},
                           .structures = {data_path(structures)}};

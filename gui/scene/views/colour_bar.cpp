@@ -79,7 +79,7 @@ void paint_colour_bar(QPainter& painter, const QRectF& area, const Legend& legen
 }
 
 ColourBar::ColourBar(Session& session) : session_(session) {
-    setFixedWidth(colour_bar_width(fontMetrics()));
+    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     connect(&session, &Session::changed, this, qOverload<>(&QWidget::update));
 }
 

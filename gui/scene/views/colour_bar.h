@@ -18,6 +18,7 @@ public:
     explicit ColourBar(Session& session);
 
     void paint(QPainter& painter, const QRectF& area, const QColor& text_colour) const;
+    QSize sizeHint() const override { return {colour_bar_width(fontMetrics()), 0}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -1,5 +1,7 @@
 #include "gui/scene/views/ink.h"
 
+#include "gui/widgets/theme.h"
+
 namespace kerma::gui {
 
 QColor Ink::legible(const QColor& colour) const {
@@ -19,7 +21,9 @@ void Ink::lines(const std::vector<Segment>& segments, const QPen& pen) const {
             seen << line;
         }
     }
-    painter.setPen(pen);
+    QPen weighted = pen;
+    weighted.setWidthF(pen.widthF() * line_weight());
+    painter.setPen(weighted);
     painter.drawLines(seen);
 }
 

@@ -2,6 +2,7 @@
 
 #include "gui/scene/views/scene_marks.h"
 #include "gui/scene/views/slice_marks.h"
+#include "gui/widgets/theme.h"
 
 #include <QMouseEvent>
 
@@ -35,7 +36,7 @@ void SliceView::fit() {
 
 QImage SliceView::picture(const render::Projection& projection, const Finish& finish) {
     render::SliceRequest request{projection, session_.layers(shows_ == Shows::reference),
-                                 1.4 * finish.scale};
+                                 1.4 * line_weight() * finish.scale};
     request.layers.surfaces.clear();
     if (drawn_ != request) {
         image_ = to_image(session_.frame().graphics.canvas().draw(request));

@@ -1,6 +1,7 @@
 #include "gui/scene/views/view_grid.h"
 
 #include "gui/scene/views/probe.h"
+#include "gui/widgets/inputs.h"
 
 #include <QGridLayout>
 
@@ -52,6 +53,12 @@ void ViewGrid::toggle_maximised(View& view) {
     } else {
         maximised_ = maximised_ == nullptr ? &view : nullptr;
     }
+    arrange();
+}
+
+void ViewGrid::show_only(const QString& name) {
+    const std::array<View*, 5> views{slices_[0], slices_[1], slices_[2], volume_, nullptr};
+    maximised_ = views.at(parse_choice(name, {"Axial", "Coronal", "Sagittal", "3-D", "all"}));
     arrange();
 }
 

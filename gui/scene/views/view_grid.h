@@ -19,7 +19,11 @@ public:
     View& current() const;
     const ColourBar& colour_bar() const { return *bar_; }
 
+    Session& session() const { return session_; }
+
     void toggle_maximised(View& view);
+    /// By a view's name, or "all". Throws InputError.
+    void show_only(const QString& name);
 
 private:
     void arrange();

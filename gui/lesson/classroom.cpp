@@ -1,0 +1,104 @@
+#include "gui/lesson/classroom.h"
+
+#include "compute/io/files.h"
+#include "gui/frame/main_window.h"
+#include "gui/widgets/file_dialogs.h"
+#include "gui/widgets/text.h"
+#include "gui/widgets/theme.h"
+
+#include <QDockWidget>
+#include <QLayout>
+#include <QMenu>
+#include <QStatusBar>
+#include <QToolBar>
+
+namespace kerma::gui {
+
+Classroom::Classroom(MainWindow& window, QWidget& stage)
+    : QObject(&window), window_(window), player_(new LessonPlayer(window)),
+      panel_(new LessonPanel(*player_, window.frame().document)), dock_(new QDockWidget("Lesson")),
+      gallery_(
+          new Gallery(&stage, [&window](const QString& name) { window.files().open({name}); })),
+      menu_(new QMenu("&Learn", &window)) {
+    dock_->setObjectName("Lesson");
+    dock_->setTitleBarWidget(new QWidget);
+    dock_->setWidget(panel_);
+    window.addDockWidget(Qt::LeftDockWidgetArea, dock_);
+    make_menu();
+    connect(player_, &LessonPlayer::opened, this, &Classroom::follow_lesson);
+    connect(&window.files(), &SceneFiles::lesson_wanted, player_, &LessonPlayer::open);
+    connect(&window.files(), &SceneFiles::opening, gallery_, &QWidget::hide);
+    follow_lesson();
+}
+
+void Classroom::make_menu() {
+    show_gallery_ = add_command(
+        menu_,
+        {"&Gallery", "gallery", QKeySequence("Ctrl+G"), "Lessons, examples and recent files"},
+        [this] { gallery_->toggle(); });
+    menu_->addSeparator();
+    menu_->addActions({panel_->next_action(), panel_->back_action()});
+    add_command(
+        menu_,
+        {"&Reset", "restart", Qt::Key_Home, "Back to this step, or to the scene as it was opened"},
+        [this] { reset(); });
+    save_copy_ = add_command(menu_, {"&Save a Copy to Edit…", "save"}, [this] { save_copy(); });
+    menu_->addAction(panel_->close_action());
+    menu_->addSeparator();
+    present_ = add_command(
+        menu_, {"&Present", "present", Qt::Key_F8, "Full screen, with large text and thick lines"},
+        [] {});
+    present_->setCheckable(true);
+    connect(present_, &QAction::toggled, this, &Classroom::present);
+}
+
+void Classroom::follow_lesson() {
+    const bool open = player_->lesson() != nullptr;
+    save_copy_->setEnabled(open);
+    make_room();
+}
+
+void Classroom::present(bool on) {
+    set_presenting(on);
+    window_.findChild<QToolBar*>(Qt::FindDirectChildrenOnly)->setVisible(!on);
+    window_.setWindowState(window_.windowState().setFlag(Qt::WindowFullScreen, on));
+    make_room();
+    window_.frame().banner.say(Banner::Topic::notice,
+                               on ? "F8 ends the presentation. Home resets the scene." : "");
+}
+
+void Classroom::make_room() {
+    const bool lesson = player_->lesson() != nullptr;
+    dock_->hide();
+    for (Workspace* page : window_.workspaces()) {
+        page->set_bare(lesson || present_->isChecked());
+        page->layout()->activate(); // or the window would grow to hold both
+    }
+    dock_->setVisible(lesson);
+    window_.resizeDocks({dock_},
+                        {(present_->isChecked() ? 21 : 26) * window_.fontMetrics().height()},
+                        Qt::Horizontal);
+}
+
+void Classroom::reset() {
+    if (player_->lesson() != nullptr) {
+        panel_->reset();
+    } else { // Redo brings it all back
+        window_.frame().document.history().setIndex(0);
+    }
+}
+
+void Classroom::save_copy() {
+    const Lesson lesson = *player_->lesson();
+    const auto file = ask_to_save(&window_, "Save Lesson", qt(lesson.name), {"Lessons (*.lesson)"});
+    if (!file.empty()) {
+        window_.frame().save(file, [file, text = lesson.text] { write_text(file, text); });
+    }
+}
+
+void Classroom::dismiss() {
+    present_->setChecked(false);
+    player_->close();
+}
+
+} // namespace kerma::gui

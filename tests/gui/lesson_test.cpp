@@ -1,0 +1,299 @@
+#include "tests/gui/window_test.h"
+
+#include "compute/study/open_scene.h"
+#include "gui/lesson/classroom.h"
+#include "gui/widgets/chart.h"
+#include "gui/widgets/theme.h"
+#include "tests/support/figures.h"
+
+#include <QAbstractButton>
+#include <QLabel>
+#include <QScrollBar>
+#include <QSlider>
+#include <QTextBrowser>
+
+namespace kerma::gui::test {
+namespace {
+
+using kerma::test::agree;
+
+/// On a small projector.
+struct Lessons : testing::Test, Desk {
+    Lessons() : Desk({1280, 720}) {}
+
+    LessonPlayer& player() { return window().classroom().player(); }
+
+    void start(const QString& name) {
+        name_ = name;
+        keys("Ctrl+G");
+        click(find<QAbstractButton>("lesson:" + name));
+        arrive();
+    }
+
+    void next() {
+        keys("PgDown");
+        arrive();
+    }
+
+    /// Goes through the steps that are left, and the question, to the answer.
+    void finish() {
+        while (player().step() + 1 < player().lesson()->steps.size()) {
+            next();
+        }
+        keys("PgDown");
+        click(find<QAbstractButton>("reveal"));
+        EXPECT_FALSE(find<QLabel>("lesson answer").text().isEmpty());
+        shoot("lesson " + name_ + " answer");
+    }
+
+    /// The figure behind a label that shows it.
+    Figure reading(const QString& label) {
+        const auto& readings = player().lesson()->readings;
+        const auto found = std::ranges::find(readings, label.toStdString(), &LessonReading::label);
+        const Figure figure = player().measured().at(found - readings.begin()).value();
+        const double shown = find<QLabel>("measured " + label).text().section(' ', 0, 0).toDouble();
+        EXPECT_NEAR(shown, figure.value, figure.sigma + 0.006 * figure.value);
+        return figure;
+    }
+
+    double textbook(const QString& label) {
+        return find<QLabel>("textbook " + label).text().toDouble();
+    }
+
+    TemporaryFolder folder;
+
+private:
+    void arrive() {
+        settle();
+        EXPECT_EQ(said(Banner::Topic::error) + said(Banner::Topic::run_error), "");
+        EXPECT_EQ(window().size(), QSize(1280, 720));
+        const QString warning = said(Banner::Topic::warning);
+        EXPECT_TRUE(warning.isEmpty() || warning.startsWith("Dose is kerma"))
+            << warning.toStdString();
+        shoot(QString("lesson %1 %2").arg(name_).arg(player().step() + 1));
+    }
+
+    QString name_;
+};
+
+// NIST's coefficients are in tests/physics/reference, as are the values of Geant4, TG-195 and
+// TG-43. The shares that are allowed beyond the noise are those references' tolerances.
+
+TEST_F(Lessons, Attenuation) {
+    start("attenuation");
+    next();
+    EXPECT_TRUE(agree(reading("Passes untouched"), {50}, 0.003));
+    next();
+    EXPECT_TRUE(agree(reading("Passes untouched"), {25}, 0.005));
+    EXPECT_EQ(find<ChartView>("lesson chart").chart().series.back().points.size(), 3);
+    next();
+    const double hvl_mm = 10 * std::log(2) / (0.5685 * 2.699);
+    EXPECT_TRUE(agree(reading("Half-value layer"), {hvl_mm}, 0.003));
+    EXPECT_NEAR(textbook("Half-value layer"), hvl_mm, 0.001);
+    finish();
+}
+
+TEST_F(Lessons, Contrast) {
+    start("contrast");
+    EXPECT_TRUE(agree(reading("Depth of the shadow"), {100 - 100 * std::exp(0.3756 - 1.92 * 1.331)},
+                      0.003));
+    // Calcium's x-rays carry 1 % of the bone's kerma, and so 7 % of what water would take there.
+    EXPECT_TRUE(agree(reading("Kerma, bone over water"), {1.07 / 0.1557}, 0.07));
+    finish();
+    EXPECT_TRUE(agree(reading("Depth of the shadow"),
+                      {100 - 100 * std::exp(0.07072 - 1.92 * 0.06566)}, 0.003));
+    EXPECT_TRUE(agree(reading("Kerma, bone over water"), {0.02875 / 0.03103}, 0.01));
+}
+
+TEST_F(Lessons, Hardening) {
+    start("hardening");
+    const Figure skin = reading("Skin dose over exit dose");
+    next();
+    EXPECT_TRUE(agree(reading("Air kerma left"), {49.972}, 0.005));
+    next();
+    // TG-195's tube is not Kerma's, which shares only its voltage and first half-value layer.
+    EXPECT_TRUE(agree(reading("Air kerma left"), {24.972}, 0.03));
+    EXPECT_LT(textbook("Air kerma left"), 18);
+    finish();
+    const Figure spared = reading("Skin dose over exit dose");
+    EXPECT_GT(skin.value - spared.value, 4 * std::hypot(skin.sigma, spared.sigma));
+}
+
+TEST_F(Lessons, Scatter) {
+    start("scatter");
+    const Figure narrow = reading("Scatter over primary");
+    next();
+    // By reciprocity, the middle of a broad beam gets the scatter of all of a pencil's exit face.
+    const Figure wide = reading("Scatter over primary");
+    EXPECT_TRUE(agree(wide, {(0.347825 + 2.78775) / 1.30509, 0.009}, 0.043));
+    EXPECT_LT(narrow.value, wide.value / 2);
+    finish();
+    EXPECT_LT(reading("Scatter over primary").value, wide.value / 4);
+}
+
+TEST_F(Lessons, Shielding) {
+    start("shielding");
+    next();
+    EXPECT_TRUE(
+        agree(reading("Build-up factor"), {1 + (0.314904 + 151.712) / 74.9185, 0.003}, 0.012));
+    EXPECT_TRUE(
+        agree(reading("Energy that gets out"), {(74.9185 + 0.314904 + 151.712) / 5.11}, 0.012));
+    finish();
+    EXPECT_TRUE(
+        agree(reading("Build-up factor"), {1 + (0.359571 + 27.7796) / 3.29682, 0.03}, 0.013));
+}
+
+TEST_F(Lessons, Brachytherapy) {
+    start("brachytherapy");
+    EXPECT_TRUE(agree(reading("Dose rate"), {1.1102}, 0.01));
+    finish();
+    const Figure in_water = reading("Dose rate");
+    EXPECT_TRUE(agree(in_water, {1.1102 * 0.9993 * 1.0097 / 25}, 0.01)); // a line is no point
+    EXPECT_GT(reading("Of it, scatter").value, 100.0 / 3);
+    pick("Medium", "air");
+    settle();
+    EXPECT_TRUE(agree(reading("Dose rate"), in_water, 0.02));
+}
+
+TEST_F(Lessons, Noise) {
+    start("noise");
+    next();
+    const double voxel = reading("Noise of a voxel").value;
+    finish();
+    EXPECT_NEAR(reading("Noise of a voxel").value, voxel / std::sqrt(10),
+                0.25 * voxel / std::sqrt(10));
+    const double passing = std::exp(-0.1707 * 16);
+    const double binomial = 100 * std::sqrt((1 - passing) / passing / 1e6);
+    EXPECT_NEAR(reading("Noise of that count").value, binomial, 0.4 * binomial); // some 50 blocks
+    EXPECT_TRUE(agree(reading("Passes untouched"), {100 * passing}, 0.008));
+}
+
+TEST_F(Lessons, Pet) {
+    start("pet");
+    const double few = reading("Randoms").value;
+    EXPECT_NEAR(few / textbook("Randoms"), 1, 0.1); // four sigmas of 2000 randoms
+    const Figure narrow = reading("Scatter fraction");
+    next();
+    EXPECT_GT(reading("Scatter fraction").value, 2 * narrow.value);
+    finish();
+    EXPECT_NEAR(reading("Randoms").value / few, 16, 2.4); // likewise, and 5 % lost to triples
+}
+
+TEST_F(Lessons, Criticality) {
+    start("criticality");
+    EXPECT_LT(reading("k").value, 0.8);
+    next();
+    EXPECT_TRUE(agree(reading("k"), {1}, 0));
+    EXPECT_TRUE(agree(reading("Leaks out"), {100 * (1 - 1 / 2.25)}, 0)); // k = k∞ (1 - leakage)
+    next();
+    EXPECT_LT(reading("k").value, 0.9);
+    finish();
+    EXPECT_TRUE(agree(reading("k"), {2.70 / 2.679198}, 0));
+}
+
+TEST_F(Lessons, Markers) {
+    start("markers");
+    finish();
+    EXPECT_EQ(reading("Seeds located").value, 3);
+    EXPECT_NEAR(reading("First seed, from the midline").value, 22, 0.3);
+    EXPECT_LT(reading("Its error in 3-D").value, 0.3);
+}
+
+TEST_F(Lessons, Simplifying) {
+    start("simplifying");
+    const double volume = reading("Volume").value;
+    EXPECT_NEAR(volume, 523.6, 2.5); // a tenth of a voxel all over its surface
+    next();
+    // Equal equilateral triangles are the best that a sphere can have.
+    const double error_mm = reading("Mean error").value;
+    EXPECT_GT(error_mm, 0.732 * 50 / 500);
+    EXPECT_LT(error_mm, 1.5 * 0.732 * 50 / 500);
+    finish();
+    EXPECT_NEAR(reading("Mean error").value / error_mm, 10, 2);
+    EXPECT_NEAR(reading("Volume").value, volume, 5e-4 * volume);
+}
+
+TEST_F(Lessons, ASliderIsOneUndoStepAndHomeResets) {
+    start("attenuation");
+    const Scene first = scene();
+    auto& slider = find<QSlider>("Thickness");
+    drag(slider, {8, slider.height() / 2}, {slider.width() / 2, slider.height() / 2});
+    settle();
+    EXPECT_NEAR(scene().objects[0].shape.size_mm.x, 40, 5);
+    EXPECT_TRUE(agree(reading("Passes untouched"), {textbook("Passes untouched")}, 0.01));
+    EXPECT_FALSE(frame().document.modified()); // so the next lesson opens with no question
+    keys("Ctrl+Z");
+    EXPECT_EQ(scene(), first);
+    EXPECT_EQ(player().values().at("thickness"), 2);
+
+    View& axial = view("Axial");
+    drag(axial, handle(axial, "Move slab"), handle(axial, "Move slab") + QPoint(0, 60));
+    EXPECT_TRUE(player().scene_differs());
+    EXPECT_TRUE(frame().document.modified());
+    keys("Home");
+    EXPECT_EQ(scene(), first);
+
+    const int line = window().fontMetrics().height();
+    keys("F8");
+    settle();
+    EXPECT_GT(find<QLabel>("lesson text").fontMetrics().height(), 1.25 * line);
+    EXPECT_EQ(line_weight(), 2);
+    shoot("presenting");
+    keys("F8");
+    EXPECT_EQ(find<QLabel>("lesson text").fontMetrics().height(), line);
+    choose({"Learn", "Close Lesson"});
+    EXPECT_NO_THROW(find<QWidget>("side tabs"));
+}
+
+TEST_F(Lessons, ATeachersCopyOpensAndItsFaultsAreNamed) {
+    start("attenuation");
+    expect_file_dialog(folder / "mine.lesson");
+    choose({"Learn", "Save a Copy to Edit…"});
+    settle();
+    QString text = qt(kerma::test::file_text(folder / "mine.lesson"));
+    text.replace("Attenuation and half-value layer", "<i>Mine</i>").replace('\n', "\r\n");
+    window().files().open({qt(folder.write("Mine.LESSON", "\xEF\xBB\xBF" + text.toStdString()))});
+    settle();
+    EXPECT_EQ(frame().document.title(), "<i>Mine</i>");
+
+    window().files().open(
+        {qt(folder.write("typo.lesson", text.replace("counter[0]", "counter[1]").toStdString()))});
+    settle();
+    EXPECT_TRUE(said(Banner::Topic::error).contains("Did you mean 'regions.counter[0]"));
+    window().files().open({"lesson:atenuation"});
+    settle();
+    EXPECT_TRUE(said(Banner::Topic::error).contains("Did you mean 'attenuation'"));
+}
+
+TEST_F(Lessons, TheGalleryAndTheManualAreOneClickAway) {
+    load(water_box());
+    keys("Ctrl+G");
+    shoot("gallery");
+    for (const Example& example : examples()) {
+        EXPECT_TRUE(QFile::exists(":/gallery/example-" + qt(example.name) + ".jpg"))
+            << example.name;
+    }
+    for (const std::string& name : builtin_lesson_names()) {
+        EXPECT_TRUE(QFile::exists(":/gallery/lesson-" + qt(name) + ".jpg")) << name;
+    }
+    click(find<QAbstractButton>("example:water-tank"));
+    wait_for_dose();
+    EXPECT_EQ(scene().sources.at(0).nuclide, "Cs-137");
+    frame().runner.cancel();
+
+    keys("F1");
+    auto& manual = find<QWidget>("manual");
+    auto* pages = manual.findChild<QTextBrowser*>();
+    EXPECT_TRUE(pages->toPlainText().contains("not for clinical use"));
+    shoot("manual", &manual);
+    pages->setSource({"docs/window.md#measuring"});
+    EXPECT_GT(pages->verticalScrollBar()->value(), 1000);
+    EXPECT_FALSE(pages->document()
+                     ->resource(QTextDocument::ImageResource, {"images/organs.png"})
+                     .value<QImage>()
+                     .isNull());
+    shoot("manual page", &manual);
+}
+
+} // namespace
+} // namespace kerma::gui::test
