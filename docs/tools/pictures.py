@@ -44,9 +44,7 @@ class Studio:
         )
 
     def on_screen(self, *command: str, **variables: str) -> None:
-        self.run(
-            "xvfb-run", "-a", "-s", "-screen 0 2800x1600x24", *command, **variables
-        )
+        self.run("xvfb-run", "-a", "-s", "-screen 0 2800x1600x24", *command, **variables)
 
 
 Recipe = Callable[[Studio], Path]
@@ -64,9 +62,7 @@ def window(
         )
         opened = list(arguments)
         if histories:
-            scene = studio.run(
-                "kerma-cli", "examples", opened[0].removeprefix("example:")
-            )
+            scene = studio.run("kerma-cli", "examples", opened[0].removeprefix("example:"))
             opened[0] = "scene.toml"
             (studio.folder / opened[0]).write_text(
                 re.sub(r"histories = \S+", f"histories = {histories}", scene)
@@ -81,9 +77,7 @@ def shot(test: str, name: str, theme: str = "dark") -> Recipe:
     """What a test of the window saves with `shoot(name)`."""
 
     def make(studio: Studio) -> Path:
-        studio.on_screen(
-            "gui_tests", f"--gtest_filter={test}", SHOT_DIR=str(studio.folder)
-        )
+        studio.on_screen("gui_tests", f"--gtest_filter={test}", SHOT_DIR=str(studio.folder))
         return studio.folder / theme / f"{name.lower().replace(' ', '_')}.png"
 
     return make
@@ -107,9 +101,7 @@ def scanners(studio: Studio) -> Path:
     effort = "1" if device == "cuda" else "0.4"
     rows = []
     for preset, measured in plots.MEASURED.items():
-        for test, key in zip(
-            ("sensitivity", "scatter", "count-rate"), measured, strict=True
-        ):
+        for test, key in zip(("sensitivity", "scatter", "count-rate"), measured, strict=True):
             report = studio.run(
                 "kerma-cli",
                 "nema",
@@ -176,9 +168,7 @@ def drag(studio: Studio) -> Path:
         for file in sorted(studio.folder.glob("dark/drag_*.png"))
     ]
     colours = frames[len(frames) // 2].quantize(200, Image.Quantize.FASTOCTREE)
-    frames = [
-        frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames
-    ]
+    frames = [frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames]
     made = studio.folder / "drag.gif"
     frames[0].save(
         made,
@@ -226,10 +216,7 @@ CARDS: dict[str, Recipe] = {
     f"{kind}-{name}.jpg": card(f"{kind}:{name}")
     for kind, names in {
         "example": [file.stem for file in (ROOT / "resources/examples").iterdir()],
-        "lesson": [
-            file.stem.partition("-")[2]
-            for file in (ROOT / "resources/lessons").iterdir()
-        ],
+        "lesson": [file.stem.partition("-")[2] for file in (ROOT / "resources/lessons").iterdir()],
     }.items()
     for name in names
 }
@@ -243,9 +230,7 @@ def keep(name: str, made: Path) -> None:
     if name in CARDS:
         picture.save(GALLERY / name, quality=85, optimize=True)
     else:
-        (picture.quantize() if name in PLOTS else picture).save(
-            IMAGES / name, optimize=True
-        )
+        (picture.quantize() if name in PLOTS else picture).save(IMAGES / name, optimize=True)
 
 
 def main() -> None:
@@ -259,9 +244,7 @@ def main() -> None:
         help="plot this COMPARISON_FILE, from a run of the tests elsewhere",
     )
     options = parser.parse_args()
-    names = options.images or sorted(
-        {*recipes, *(file.name for file in IMAGES.iterdir())}
-    )
+    names = options.images or sorted({*recipes, *(file.name for file in IMAGES.iterdir())})
     if unknown := [name for name in names if name not in recipes]:
         parser.error(f"there is no recipe for {', '.join(unknown)}")
     for name in names:

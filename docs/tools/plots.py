@@ -37,11 +37,7 @@ OPENMC_TABLES = Path(__file__).resolve().parents[2] / "tests/neutron/reference"
 
 def read_rows(table: Path, tests: str) -> Rows:
     """Those of the tests that a GoogleTest filter selects; the GPU's, where it has run."""
-    lines = (
-        [line.split("\t") for line in table.read_text().splitlines()]
-        if table.exists()
-        else []
-    )
+    lines = [line.split("\t") for line in table.read_text().splitlines()] if table.exists() else []
     rows = [
         Row(test, name, *map(float, numbers))
         for test, name, *numbers in lines
@@ -68,9 +64,7 @@ def starting(rows: Rows, start: str) -> Rows:
     return [row for row in rows if row.name.startswith(start)]
 
 
-def profile(
-    top: Axes, bottom: Axes, rows: Rows, x: Sequence[float], label: str
-) -> None:
+def profile(top: Axes, bottom: Axes, rows: Rows, x: Sequence[float], label: str) -> None:
     """The reference as a line and Kerma as dots; below them, their difference."""
     (line,) = top.plot(x, [row.reference for row in rows], lw=1, label=label)
     top.plot(x, [row.ours for row in rows], ".", color=line.get_color())
@@ -143,15 +137,11 @@ def tg195(rows: Rows) -> Figure:
     panels = {"1": "half-value layers", "2": "radiography", "4.1": "a fan beam"}
     all_axes = figure.subplots(1, 3, sharey=True, width_ratios=[3, 6, 3])
     for (case, title), axes in zip(panels.items(), all_axes, strict=True):
-        spectra = dict.fromkeys(
-            row.name.split(", ")[1] for row in starting(rows, f"case {case},")
-        )
+        spectra = dict.fromkeys(row.name.split(", ")[1] for row in starting(rows, f"case {case},"))
         for place, spectrum in enumerate(spectra):
             found = starting(rows, f"case {case}, {spectrum},")
             labels = [row.name.split(", ")[2].replace(" ", "\n") for row in found]
-            differences(
-                axes, found, labels, 0.15 * (place - (len(spectra) - 1) / 2), spectrum
-            )
+            differences(axes, found, labels, 0.15 * (place - (len(spectra) - 1) / 2), spectrum)
         axes.set_title(f"Case {case}: {title}", size=10)
         axes.legend(fontsize=8)
     all_axes[0].set_ylabel("Difference (%)")
@@ -159,16 +149,10 @@ def tg195(rows: Rows) -> Figure:
     return figure
 
 
-def openmc_bins(
-    rows: Rows, table: str, case: str, quantity: str
-) -> list[tuple[Row, float, float]]:
+def openmc_bins(rows: Rows, table: str, case: str, quantity: str) -> list[tuple[Row, float, float]]:
     """The bins that were compared, each with its edges from the reference table."""
     lines = csv.reader((OPENMC_TABLES / f"{table}.csv").read_text().splitlines())
-    edges = [
-        (float(line[2]), float(line[3]))
-        for line in lines
-        if line[:2] == [case, quantity]
-    ]
+    edges = [(float(line[2]), float(line[3])) for line in lines if line[:2] == [case, quantity]]
     return [
         (row, *edges[int(row.name.split()[-1])])
         for row in starting(rows, f"{case} {quantity} bin ")
@@ -177,9 +161,7 @@ def openmc_bins(
 
 def openmc(rows: Rows) -> Figure:
     figure = new_figure(rows, 5.5)
-    axes = figure.subplot_mosaic(
-        "kab;kcd", height_ratios=[2, 1], width_ratios=[2, 3, 3]
-    )
+    axes = figure.subplot_mosaic("kab;kcd", height_ratios=[2, 1], width_ratios=[2, 3, 3])
     for top, bottom in ("ac", "bd"):
         axes[bottom].sharex(axes[top])
     critical = [row for row in rows if row.name.endswith(" k")]
@@ -197,9 +179,7 @@ def openmc(rows: Rows) -> Figure:
         bins = openmc_bins(rows, "ce_spectra", case, "region1_track_cm")
         middles = [math.sqrt(low * high) for _, low, high in bins]
         profile(axes["a"], axes["c"], [row for row, _, _ in bins], middles, case)
-    axes["a"].set(
-        xscale="log", ylabel="Track length in the group (cm)", title="Spectra"
-    )
+    axes["a"].set(xscale="log", ylabel="Track length in the group (cm)", title="Spectra")
     axes["c"].set(xlabel="Energy (eV)", ylabel="Difference (%)")
 
     for case in ("water_14MeV", "carbon_14MeV", "iron_14MeV", "bnct_1keV"):

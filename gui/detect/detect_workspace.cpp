@@ -31,12 +31,9 @@ DetectWorkspace::DetectWorkspace(const Frame& frame)
     side->setObjectName("side tabs");
     side->addTab(scrolling(form), "Find");
     side->addTab(make_scene_panel(session_, tree), "Scene");
-    side->setMinimumWidth(fontMetrics().horizontalAdvance('x') * 44);
-    QDockWidget* side_dock =
-        add_dock(side, Qt::LeftDockWidgetArea, {"Side Panel", "panel", Qt::Key_F9});
+    QDockWidget* side_dock = add_side_dock(side);
     QDockWidget* table_dock = add_dock(make_match_tables(session_), Qt::BottomDockWidgetArea,
                                        {"Matches", "chart", Qt::Key_F10});
-    resizeDocks({side_dock}, {side->minimumWidth() + 24}, Qt::Horizontal);
     resizeDocks({table_dock}, {180}, Qt::Vertical);
 
     auto* detect_menu = new QMenu("&Detect", this);

@@ -34,11 +34,8 @@ DoseWorkspace::DoseWorkspace(const Frame& frame) : session_(frame), views_(new V
     side->addTab(make_display_panel(session_), "Display");
     QWidget* compare = make_compare_panel(session_);
     side->addTab(compare, "Compare");
-    side->setMinimumWidth(fontMetrics().horizontalAdvance('x') * 44);
     compare_menu->addActions(compare->actions());
-    QDockWidget* side_dock =
-        add_dock(side, Qt::LeftDockWidgetArea, {"Side Panel", "panel", Qt::Key_F9});
-    resizeDocks({side_dock}, {side->minimumWidth() + 24}, Qt::Horizontal);
+    QDockWidget* side_dock = add_side_dock(side);
 
     QDockWidget* measure_dock = add_measure_dock(*export_menu);
     view_menu->addSeparator();

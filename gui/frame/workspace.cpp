@@ -65,6 +65,14 @@ QDockWidget* Workspace::add_dock(QWidget* content, Qt::DockWidgetArea area,
     return dock;
 }
 
+QDockWidget* Workspace::add_side_dock(QWidget* content) {
+    content->setMinimumWidth(fontMetrics().horizontalAdvance('x') * 44);
+    QDockWidget* dock =
+        add_dock(content, Qt::LeftDockWidgetArea, {"Side Panel", "panel", Qt::Key_F9});
+    resizeDocks({dock}, {content->minimumWidth() + 24}, Qt::Horizontal);
+    return dock;
+}
+
 std::map<int, WorkspaceKind>& workspace_kinds() {
     static std::map<int, WorkspaceKind> kinds;
     return kinds;

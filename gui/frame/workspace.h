@@ -73,6 +73,8 @@ signals:
 protected:
     /// A dock with no title bar, and the command that hides and shows it.
     QDockWidget* add_dock(QWidget* content, Qt::DockWidgetArea area, const Command& command);
+    /// The one on the left, which every workspace has.
+    QDockWidget* add_side_dock(QWidget* content);
 
 private:
     std::optional<QByteArray> bare_layout_;

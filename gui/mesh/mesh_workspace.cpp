@@ -35,10 +35,7 @@ MeshWorkspace::MeshWorkspace(const Frame& frame) : session_(frame) {
         label->setMinimumWidth(fontMetrics().horizontalAdvance("Max. error (mm)"));
     }
     QScrollArea* side = scrolling(forms);
-    side->setMinimumWidth(fontMetrics().horizontalAdvance('x') * 44);
-    QDockWidget* side_dock =
-        add_dock(side, Qt::LeftDockWidgetArea, {"Side Panel", "panel", Qt::Key_F9});
-    resizeDocks({side_dock}, {side->minimumWidth() + 24}, Qt::Horizontal);
+    QDockWidget* side_dock = add_side_dock(side);
     ResultTable* table = make_mesh_table(session_);
     QDockWidget* table_dock =
         add_dock(table, Qt::BottomDockWidgetArea, {"Measurements", "chart", Qt::Key_F10});

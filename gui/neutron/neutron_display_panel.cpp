@@ -50,8 +50,7 @@ QWidget* make_neutron_display_panel(NeutronSession& session) {
     auto* form = new DisplayForm(session);
     form->add(heading("Wash"));
     add_quantity_row(*form, session);
-    form->add_choice("Colours", {"Rainbow", "Viridis", "Inferno"}, &Display::map);
-    form->add_slider("Opacity", &Display::opacity);
+    add_colour_rows(*form);
     form->add_switches({{"Wash", &Display::wash, "Without it the slices show the materials"},
                         {"Logarithmic", &Display::logarithmic, "Four decades"}});
     form->add_switches({{"Glow in 3-D", &Display::cloud, "The wash as a cloud"},

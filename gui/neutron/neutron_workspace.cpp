@@ -74,10 +74,7 @@ NeutronWorkspace::NeutronWorkspace(const Frame& frame)
     side->setObjectName("side tabs");
     side->addTab(make_scene_panel(session_, tree), "Scene");
     side->addTab(make_neutron_display_panel(session_), "Display");
-    side->setMinimumWidth(fontMetrics().horizontalAdvance('x') * 44);
-    QDockWidget* side_dock =
-        add_dock(side, Qt::LeftDockWidgetArea, {"Side Panel", "panel", Qt::Key_F9});
-    resizeDocks({side_dock}, {side->minimumWidth() + 24}, Qt::Horizontal);
+    QDockWidget* side_dock = add_side_dock(side);
 
     const QList switches{side_dock->toggleViewAction(),
                          add_chart_dock(*export_menu)->toggleViewAction()};

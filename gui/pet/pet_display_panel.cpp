@@ -11,20 +11,8 @@ QWidget* make_pet_display_panel(PetSession& session) {
     auto* form = new DisplayForm(session);
     add_ct_rows(*form);
     form->add(heading("Activity"));
-    form->add_choice("Colours", {"Rainbow", "Viridis", "Inferno"}, &Display::map);
-    form->add_slider("Opacity", &Display::opacity);
-    QWidget* top = form->add_text(
-        "Top (kBq/mL)",
-        [](const Display& display) {
-            return display.locked_top ? number_text(*display.locked_top) : "";
-        },
-        [](Display& display, const QString& text) {
-            if (!text.isEmpty() && parse_number(text) < 1e-30) {
-                throw InputError("the top of the colour scale must be above 0");
-            }
-            display.locked_top = text.isEmpty() ? std::nullopt : std::optional{parse_number(text)};
-        });
-    static_cast<QLineEdit*>(top)->setPlaceholderText("the true peak");
+    add_colour_rows(*form);
+    add_top_row(*form, "Top (kBq/mL)")->setPlaceholderText("the true peak");
     form->add_switches({{"Logarithmic", &Display::logarithmic, "Four decades"},
                         {"True activity", &Display::reference_in_grid, "Beside the image"}});
     add_volume_rows(*form, "Activity");

@@ -65,14 +65,11 @@ PetWorkspace::PetWorkspace(const Frame& frame)
     side->addTab(make_scanner_panel(session_), "Scanner");
     const int scene_tab = side->addTab(make_scene_panel(session_, tree), "Scene");
     side->addTab(make_pet_display_panel(session_), "Display");
-    side->setMinimumWidth(fontMetrics().horizontalAdvance('x') * 44);
     // Handles would hide small lesions, so they come with the scene's list.
     connect(side, &QTabWidget::currentChanged, this, [this, scene_tab](int tab) {
         session_.change_display([&](Display& display) { display.items = tab == scene_tab; });
     });
-    QDockWidget* side_dock =
-        add_dock(side, Qt::LeftDockWidgetArea, {"Side Panel", "panel", Qt::Key_F9});
-    resizeDocks({side_dock}, {side->minimumWidth() + 24}, Qt::Horizontal);
+    QDockWidget* side_dock = add_side_dock(side);
 
     auto* below = new QTabWidget;
     below->setObjectName("measure tabs");

@@ -10,17 +10,7 @@ namespace kerma::gui {
 namespace {
 
 void add_scale_row(DisplayForm& form, const DoseSession& session) {
-    auto* top = static_cast<QLineEdit*>(form.add_text(
-        "100 % is",
-        [](const Display& display) {
-            return display.locked_top ? number_text(*display.locked_top) : "";
-        },
-        [](Display& display, const QString& text) {
-            if (!text.isEmpty() && parse_number(text) < 1e-30) {
-                throw InputError("the top of the colour scale must be above 0");
-            }
-            display.locked_top = text.isEmpty() ? std::nullopt : std::optional{parse_number(text)};
-        }));
+    QLineEdit* top = add_top_row(form, "100 % is");
     top->setToolTip("The top of the colour scale, in Gy or Gy/history. Left empty it follows the "
                     "dose: the hottest 4 % of the integral dose lies above it");
     form.follow([top, &session](const Display&) {
@@ -53,9 +43,7 @@ void add_dose_rows(DisplayForm& form, const DoseSession& session) {
             display.layer = static_cast<Layer>(index);
             display.side_by_side = false;
         });
-    form.add_choice("Colours", {"Rainbow", "Viridis", "Inferno"}, &Display::map)
-        ->setToolTip("Viridis and Inferno suit colour-blind readers and grey print");
-    form.add_slider("Opacity", &Display::opacity);
+    add_colour_rows(form);
     add_scale_row(form, session);
     form.add_switches({{"Wash", &Display::wash, "Colour the dose"},
                        {"Logarithmic", &Display::logarithmic, "Four decades, to show scatter"}});

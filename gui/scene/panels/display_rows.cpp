@@ -26,6 +26,26 @@ void add_ct_rows(DisplayForm& form) {
         30000);
 }
 
+void add_colour_rows(DisplayForm& form) {
+    form.add_choice("Colours", {"Rainbow", "Viridis", "Inferno"}, &Display::map)
+        ->setToolTip("Viridis and Inferno suit colour-blind readers and grey print");
+    form.add_slider("Opacity", &Display::opacity);
+}
+
+QLineEdit* add_top_row(DisplayForm& form, const QString& label) {
+    return static_cast<QLineEdit*>(form.add_text(
+        label,
+        [](const Display& display) {
+            return display.locked_top ? number_text(*display.locked_top) : "";
+        },
+        [](Display& display, const QString& text) {
+            if (!text.isEmpty() && parse_number(text) < 1e-30) {
+                throw InputError("the top of the colour scale must be above 0");
+            }
+            display.locked_top = text.isEmpty() ? std::nullopt : std::optional{parse_number(text)};
+        }));
+}
+
 void add_volume_rows(DisplayForm& form, const QString& wash) {
     form.add(heading("3-D"));
     form.add_choice("Anatomy", {"Skin and bone", "Bone", "Skin", "X-ray", "None"},

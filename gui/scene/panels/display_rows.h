@@ -3,9 +3,17 @@
 
 #include "gui/scene/panels/display_form.h"
 
+class QLineEdit;
+
 namespace kerma::gui {
 
 void add_ct_rows(DisplayForm& form);
+
+/// The wash's colour map and opacity.
+void add_colour_rows(DisplayForm& form);
+
+/// Locks the top of the colour scale, or frees it when it is emptied.
+QLineEdit* add_top_row(DisplayForm& form, const QString& label);
 
 /// Of the 3-D view. `wash` names what is coloured: "Dose".
 void add_volume_rows(DisplayForm& form, const QString& wash);
