@@ -69,7 +69,7 @@ struct DetectorReading {
     /// The primary image by ray tracing, and in y its variance for one history. Empty unless the
     /// source `casts_sharp_shadows`.
     Buffer<Vec2> traced;
-    double scatter_variance_kev2 = 0; ///< of what the whole panel records of one history
+    double scatter_variance_kev2 = 0;         ///< of what the whole panel records of one history
     std::optional<double> exposure_histories; ///< how many make the detector's exposure
     std::uint64_t noise_seed = 0;
 };
