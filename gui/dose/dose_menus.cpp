@@ -24,7 +24,7 @@ void export_dose_volume(QWidget* parent, const Session& session, const QString& 
     const auto file = ask_to_save(
         parent, "Export " + name, name.toLower(),
         {"NRRD (*.nrrd)", "NIfTI (*.nii.gz)", "MetaImage (*.mha)", "DICOM RTDOSE (*.dcm)"});
-    const LiveUpdate live = session.live();
+    const LiveUpdate& live = session.live();
     if (file.empty() || !live.result.dose) {
         return;
     }

@@ -4,6 +4,8 @@
 #include "gui/lesson/window_options.h"
 #include "gui/widgets/text.h"
 
+#include <QScopedValueRollback>
+
 #include <ranges>
 
 namespace kerma::gui {

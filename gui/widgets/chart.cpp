@@ -195,10 +195,11 @@ void paint_chart(QPainter& painter, const QRectF& area, const Chart& chart,
     painter.drawText(QRectF(plot.left(), area.bottom() - line - 4, plot.width(), line),
                      int{Qt::AlignCenter} | Qt::TextDontClip, chart.x.title);
     painter.save();
-    painter.translate(area.left() + 4, plot.bottom());
+    const QRectF beside = metrics.horizontalAdvance(chart.y.title) > plot.height() ? area : plot;
+    painter.translate(area.left() + 4, beside.bottom());
     painter.rotate(-90);
-    painter.drawText(QRectF(0, 0, plot.height(), line), int{Qt::AlignCenter} | Qt::TextDontClip,
-                     chart.y.title);
+    painter.drawText(QRectF(0, 0, beside.height(), line), Qt::AlignCenter,
+                     metrics.elidedText(chart.y.title, Qt::ElideMiddle, beside.height()));
     painter.restore();
 
     painter.save();

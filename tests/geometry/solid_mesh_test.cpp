@@ -62,10 +62,11 @@ double length_inside(const Solid& solid, const Ray& ray) {
 }
 
 TEST(SolidMesh, IsScaledAndTurnedAboutItsOriginAndThenMoved) {
-    const Solid mesh =
-        make_solid(BoxMesh()
-                       .add({1, 2, 3}, {4, 0, 0})
-                       .shape({.rotate_deg = {0, 0, 90}, .scale = 10, .translate_mm = {1, 2, 3}}));
+    const Shape placed =
+        BoxMesh()
+            .add({1, 2, 3}, {4, 0, 0})
+            .shape({.rotate_deg = {0, 0, 90}, .scale = 10, .translate_mm = {1, 2, 3}});
+    const Solid mesh = make_solid(placed); // it points into the shape
     const Solid exact = make_solid(box({20, 10, 30}, {1, 42, 3}));
     for (int i = 0; i < 5000; ++i) {
         Random random(1, i);
@@ -77,7 +78,8 @@ TEST(SolidMesh, IsScaledAndTurnedAboutItsOriginAndThenMoved) {
 }
 
 TEST(SolidMesh, NoRaySlipsThroughAnEdgeOrAVertex) {
-    const Solid mesh = make_solid(BoxMesh().add(DVec3{8}, DVec3{0}).shape());
+    const Shape cube = BoxMesh().add(DVec3{8}, DVec3{0}).shape();
+    const Solid mesh = make_solid(cube);
     const Solid exact = make_solid(box(DVec3{8}));
     const Grid points = Grid::centered(IVec3{7}, DVec3{1}, DVec3{0});
     const Grid ways = Grid::centered(IVec3{5}, DVec3{1}, DVec3{0});

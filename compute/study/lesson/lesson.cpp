@@ -193,12 +193,12 @@ void check_lesson(const Lesson& lesson) {
         }
     }
     for (const LessonReading& reading : lesson.readings) {
-        Formula(reading.measured, lesson.tables);
+        const Formula measured(reading.measured, lesson.tables);
         if (!reading.plot.empty()) {
             control_named(lesson, reading.plot);
             value_of(lesson, reading.textbook, values_at_step(lesson, 0));
         } else if (!reading.textbook.empty()) {
-            Formula(reading.textbook, lesson.tables);
+            const Formula textbook(reading.textbook, lesson.tables);
         }
     }
     for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
