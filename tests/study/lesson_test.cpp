@@ -50,20 +50,21 @@ TEST(LessonFile, Format1Opens) {
 TEST(LessonFile, FaultsAreNamed) {
     const TemporaryFolder folder;
     const std::string reading = "[[reading]]\nlabel = 'L'\nmeasured = '1'\n";
-    for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
-             {head, "needs step"},
-             {"format = 2\n" + head + step, "newer Kerma"},
-             {head + step + "txet = 1", "bad.lesson:5"},
-             {"title = 'T'\nscene = 'gone.toml'\n" + step, "gone.toml"},
-             {head + control + "value = 31\n" + step, "from 1 to 30"},
-             {head + control + "stops = [1, 2]\n" + step, "one of range, stops and choices"},
-             {head + control + control + step, "a word of its own"},
-             {head + step + "values = { q = 1 }", "no control named 'q'"},
-             {head + control + "set = 'object.bone.radius = {r}'\n" + step, "radius_mm"},
-             {head + control + step + reading + "textbook = '2 * (r'", "2 * (r"},
-             {head + control + step + reading + "textbook = '0,5 * r'", "comma"},
-             {head + control + step + reading + "plot = 'r'\ntextbook = 'R'", "Did you mean 'r'"},
-             {head + step + "[[table]]\nname = 'f'\nx = [2, 1]\ny = [1, 2]", "rising x"}}) {
+    const std::vector<std::pair<std::string, std::string>> faults{
+        {head, "needs step"},
+        {"format = 2\n" + head + step, "newer Kerma"},
+        {head + step + "txet = 1", "bad.lesson:5"},
+        {"title = 'T'\nscene = 'gone.toml'\n" + step, "gone.toml"},
+        {head + control + "value = 31\n" + step, "from 1 to 30"},
+        {head + control + "stops = [1, 2]\n" + step, "one of range, stops and choices"},
+        {head + control + control + step, "a word of its own"},
+        {head + step + "values = { q = 1 }", "no control named 'q'"},
+        {head + control + "set = 'object.bone.radius = {r}'\n" + step, "radius_mm"},
+        {head + control + step + reading + "textbook = '2 * (r'", "2 * (r"},
+        {head + control + step + reading + "textbook = '0,5 * r'", "comma"},
+        {head + control + step + reading + "plot = 'r'\ntextbook = 'R'", "Did you mean 'r'"},
+        {head + step + "[[table]]\nname = 'f'\nx = [2, 1]\ny = [1, 2]", "rising x"}};
+    for (const auto& [text, cause] : faults) {
         EXPECT_THAT([&] { open_lesson(folder.write("bad.lesson", text)); },
                     refuses_with("bad.lesson", cause));
     }
