@@ -57,15 +57,15 @@ protected:
                           {0, (picture_.height() - rows) / 2, 1.0 * picture_.width(), rows});
 
         const QRect words = rect().adjusted(10, picture_height() + 6, -10, -4);
-        const int line = fontMetrics().height();
-        painter.setPen(palette().color(QPalette::PlaceholderText));
-        painter.drawText(words.adjusted(0, line + 2, 0, 0), Qt::TextWordWrap, summary_);
         QFont bold = font();
         bold.setBold(true);
         painter.setFont(bold);
         painter.setPen(palette().color(QPalette::Text));
-        painter.drawText(words, 0,
-                         QFontMetrics(bold).elidedText(text(), Qt::ElideRight, words.width()));
+        QRect title;
+        painter.drawText(words, Qt::TextWordWrap, text(), &title);
+        painter.setFont(font());
+        painter.setPen(palette().color(QPalette::PlaceholderText));
+        painter.drawText(words.adjusted(0, title.height() + 2, 0, 0), Qt::TextWordWrap, summary_);
         painter.setClipping(false);
         const bool lit = underMouse() || hasFocus();
         painter.strokePath(
