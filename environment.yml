@@ -26,4 +26,5 @@ dependencies:
   - libpng=1.6
   - assimp=6.0
   - muparser=2.3
+  - openmpi=5
   - meshoptimizer=1.0   # only as a peer in the benchmark

@@ -3,6 +3,7 @@
 #include "app/cli/mesh_commands.h"
 #include "app/cli/pet_commands.h"
 #include "app/device_options.h"
+#include "compute/core/link.h"
 #include "compute/core/progress.h"
 #include "compute/core/version.h"
 
@@ -30,6 +31,9 @@ public:
             return exit_bad_input;
         }
         cli::Report report = chosen_();
+        if (report.silent) {
+            return report.exit_status;
+        }
         for (const std::string& warning : report.warnings) {
             fmt::print(stderr, "kerma-cli: warning: {}\n", warning);
         }
@@ -55,7 +59,7 @@ private:
             if (!seed_.empty()) {
                 run_.settings.push_back("run.seed=" + seed_);
             }
-            return cli::run(run_, device_.apply());
+            return cli::run(run_, [this] { return device_.apply_several(); });
         });
         run.add_option("SCENE", run_.scene, "A scene file, or example:NAME")->required();
         run.add_option("-o,--output", run_.folder, "The folder for the results")
@@ -69,7 +73,12 @@ private:
                "Changes a key: source.tube.energy_kev=80")
             ->type_name("KEY=VALUE")
             ->trigger_on_parse();
-        device_.declare(run);
+        run.add_flag("--resume", run_.resume, "Go on from the checkpoint in DIR, if there is one");
+        run.add_option("--checkpoint-seconds", run_.checkpoint_seconds,
+                       "Between checkpoints; by default 300, and 0 for none")
+            ->option_text("S")
+            ->check(CLI::Range(0.0, 1e9));
+        device_.declare_several(run);
     }
 
     void declare_files() {
@@ -250,7 +259,7 @@ int main(int argc, char** argv) try {
     try {
         parser.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-        return parser.exit(error) == 0 ? 0 : exit_bad_input;
+        return mpi_launch().rank > 0 || parser.exit(error) == 0 ? 0 : exit_bad_input; // said once
     }
     return commands.execute();
 } catch (const Cancelled&) {

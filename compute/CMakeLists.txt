@@ -8,6 +8,7 @@ find_package(PNG REQUIRED)
 find_package(muparser REQUIRED)
 find_package(assimp REQUIRED)
 find_library(XRAYLIB xrl REQUIRED)
+find_library(OPEN_MPI mpi REQUIRED)
 
 # Makes the library kerma_NAME from the folder NAME; further arguments say what it links.
 function(kerma_compute_library name)
@@ -17,10 +18,20 @@ function(kerma_compute_library name)
     set_target_properties(kerma_${name} PROPERTIES LINKER_LANGUAGE CXX)
 endfunction()
 
-kerma_compute_library(core PUBLIC fmt::fmt glm::glm-header-only CUDA::cudart_static PRIVATE TBB::tbb)
+kerma_compute_library(core PUBLIC fmt::fmt glm::glm-header-only CUDA::cudart_static
+    PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
 target_include_directories(kerma_core PUBLIC ${PROJECT_SOURCE_DIR})
 set_source_files_properties(core/version.cpp PROPERTIES
     COMPILE_DEFINITIONS KERMA_VERSION="${PROJECT_VERSION}")
+
+# Loaded under an MPI launcher only. Its RUNPATH, unlike an RPATH, lets LD_LIBRARY_PATH choose a
+# cluster's own Open MPI.
+add_library(kerma-mpi MODULE mpi/module.cpp)
+target_include_directories(kerma-mpi PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(kerma-mpi PRIVATE ${OPEN_MPI})
+target_link_options(kerma-mpi PRIVATE LINKER:--enable-new-dtags)
+set_target_properties(kerma-mpi PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/kerma)
 
 kerma_compute_library(model PUBLIC kerma_core PRIVATE kerma_resources ${XRAYLIB})
 kerma_compute_library(geometry PUBLIC kerma_model)

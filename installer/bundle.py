@@ -1,7 +1,7 @@
 """bundle.py ENVIRONMENT FOLDER: makes a folder from `cmake --install` independent of conda.
 
-It gets every library that it loads from the environment, and their licences. The C library and the
-graphics driver stay the system's.
+It gets every library that it loads from the environment, and their licences. The C library, the
+graphics driver and Open MPI stay the system's.
 """
 
 import os
@@ -13,6 +13,7 @@ from pathlib import Path
 from licences import COMPILED_IN, installed_packages, write_licences
 
 PROGRAMS = ("bin/kerma", "bin/kerma-cli")
+MPI_MODULE = "lib/kerma/kerma-mpi.so"
 PLUGINS = (
     "iconengines/libqsvgicon.so",
     "imageformats/libqgif.so",
@@ -78,6 +79,8 @@ def bundle(environment: Path, folder: Path) -> None:
             ["patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", program]
         )
         point_at_system(program, environment)
+    subprocess.check_call(["patchelf", "--set-rpath", "$ORIGIN/..", folder / MPI_MODULE])
+    point_at_system(folder / MPI_MODULE, environment)
     (folder / "bin/qt.conf").write_text("[Paths]\nPrefix = ..\nPlugins = lib/qt6/plugins\n")
 
     real = {(environment / file).resolve().relative_to(environment).as_posix() for file in files}

@@ -53,6 +53,7 @@ requirements:
     - libpng 1.6.*
     - assimp 6.0.*
     - muparser 2.3.*
+    - openmpi 5.*
     - libtiff # through ITK
   run:
     - libglx

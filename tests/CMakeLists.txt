@@ -61,6 +61,11 @@ kerma_test(detect_tests FOLDERS detect
 kerma_test(study_tests FOLDERS study app LINK kerma_study nlohmann_json::nlohmann_json)
 target_compile_definitions(study_tests PRIVATE KERMA_CLI="$<TARGET_FILE:kerma-cli>")
 add_dependencies(study_tests kerma-cli)
+find_program(MPIRUN mpirun REQUIRED)
+kerma_test(scale_tests FOLDERS scale LINK kerma_study)
+target_compile_definitions(scale_tests PRIVATE
+    KERMA_CLI="$<TARGET_FILE:kerma-cli>" KERMA_MPIRUN="${MPIRUN}")
+add_dependencies(scale_tests kerma-cli)
 
 # A device-only function called from host code is an error that says so, with either compiler.
 set(misuse -DCALL_FROM_HOST -I${PROJECT_SOURCE_DIR} -c -o misuse.o

@@ -1,5 +1,6 @@
 """installation.py CMAKE BUILD: what `cmake --install` leaves, and the conda recipe's pins."""
 
+import json
 import os
 import re
 import subprocess
@@ -25,6 +26,14 @@ class Installation(unittest.TestCase):
             [self.prefix / "bin/kerma-cli", "run", scene, "-o", self.folder, "--histories", "1e3"]
         )
         self.assertTrue((self.folder / "dose.nrrd").exists())
+
+    def test_only_the_module_links_mpi_and_the_program_finds_it(self) -> None:
+        program = self.prefix / "bin/kerma-cli"
+        self.assertNotIn("libmpi", subprocess.check_output(["ldd", program], text=True))
+        mpirun = "mpirun -n 2 --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,sm"
+        run = "run example:water-tank --histories 1e3 --device cpu --json -o"
+        result = subprocess.check_output([*mpirun.split(), program, *run.split(), self.folder])
+        self.assertEqual(len(json.loads(result)["worker_histories"]), 2)
 
     def test_the_manual_examples_and_lessons_are_there(self) -> None:
         for base, pattern in [

@@ -5,6 +5,7 @@
 #include "compute/study/report.h"
 
 #include <filesystem>
+#include <functional>
 
 namespace kerma::cli {
 
@@ -15,14 +16,19 @@ struct Report {
     std::string text; ///< for people
     Warnings warnings;
     int exit_status = 0;
+    bool silent = false; ///< another MPI rank reports
 };
 
 struct RunArguments {
     std::string scene;
     std::filesystem::path folder;
     std::vector<std::string> settings;
+    double checkpoint_seconds = 300; ///< 0 for none
+    bool resume = false;
 };
-Report run(const RunArguments& arguments, Device device);
+/// `devices` gives those that the command line names. Alone, the run uses them all; the MPI ranks
+/// of a node take them in turn.
+Report run(const RunArguments& arguments, const std::function<std::vector<Device>()>& devices);
 
 struct FileArguments {
     std::filesystem::path input;

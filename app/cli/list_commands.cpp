@@ -56,8 +56,9 @@ Report devices() {
                                        {"compute_capability", capability},
                                        {"memory_gib", gpu.memory_gib},
                                        {"usable", !fault}});
-        rows.push_back({"cuda", fault.value_or(fmt::format("{}, compute capability {}, {:.0f} GiB",
-                                                           gpu.name, capability, gpu.memory_gib))});
+        rows.push_back({fmt::format("cuda:{}", gpu.device.ordinal),
+                        fault.value_or(fmt::format("{}, compute capability {}, {:.0f} GiB",
+                                                   gpu.name, capability, gpu.memory_gib))});
     }
     if (survey.gpus.empty()) {
         rows.push_back({"cuda", "none: " + survey.why_none()});

@@ -46,6 +46,10 @@ ProgressBar::~ProgressBar() {
     }
 }
 
+void ProgressBar::say(const std::string& sentence) {
+    fmt::print(stderr, "{}{}\n", drawn_ && stderr_is_terminal() ? clear_line : "", sentence);
+}
+
 void ProgressBar::show(double fraction, const std::string& detail) {
     constexpr std::size_t length = 24;
     const bool in_place = stderr_is_terminal();

@@ -19,6 +19,8 @@ public:
     ~ProgressBar();
 
     void show(double fraction, const std::string& detail);
+    /// On a line of its own.
+    void say(const std::string& sentence);
 
 private:
     Stopwatch since_drawn_;

@@ -1,6 +1,7 @@
 #include "compute/core/device.h"
 
 #include "compute/core/cuda_check.h"
+#include "compute/core/device_list.h"
 #include "compute/core/threads.h"
 
 namespace kerma {
@@ -72,11 +73,9 @@ Device choose_device(DeviceRequest request) {
     if (request == DeviceRequest::cpu) {
         return {};
     }
-    const std::optional<Device> gpu = survey_gpus().first_usable();
-    if (!gpu && request == DeviceRequest::cuda) {
-        throw InputError("cannot run on CUDA: {}. Use --device cpu", survey_gpus().why_none());
-    }
-    return gpu.value_or(Device{});
+    return devices_named(survey_gpus(), request == DeviceRequest::cuda ? "cuda" : "auto",
+                         Gpus::first)
+        .front();
 }
 
 std::string describe(Device device) {

@@ -1,22 +1,14 @@
 #pragma once
 
-#include "compute/core/device.h"
+#include "compute/core/shared_work.h"
 
-#include <cstdint>
 #include <optional>
 
 namespace kerma {
 
 /// A prepared Monte Carlo problem, as the code that runs it sees it.
-class Engine {
+class Engine : public SharedWork {
 public:
-    virtual ~Engine() = default;
-
-    virtual Device device() const = 0;
-
-    /// Scores histories into the open block. On a GPU it returns before they are done.
-    virtual void advance(std::uint64_t first, std::uint64_t count) = 0;
-
     /// Ends the open block, which holds so many histories. Results cover closed blocks only.
     virtual void close_block(std::uint64_t histories) = 0;
 

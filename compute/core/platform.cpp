@@ -1,10 +1,13 @@
 #include "compute/core/platform.h"
 
+#include <dlfcn.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <clocale>
 #include <memory>
+#include <stdexcept>
 
 namespace kerma {
 
@@ -17,6 +20,27 @@ void prefer_large_pages(void* memory, std::size_t bytes) {
 
 bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0;
+}
+
+int first_allowed_core() {
+    cpu_set_t cores{};
+    sched_getaffinity(0, sizeof cores, &cores);
+    int core = 0;
+    while (core < CPU_SETSIZE && !CPU_ISSET(core, &cores)) {
+        ++core;
+    }
+    return core;
+}
+
+const void* module_symbol(const std::string& module, const char* symbol) {
+    const std::string file = "$ORIGIN/../lib/kerma/" + module + ".so";
+    void* const handle =
+        dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL); // for its libraries' plug-ins
+    const void* const found = handle != nullptr ? dlsym(handle, symbol) : nullptr;
+    if (found == nullptr) {
+        throw std::runtime_error(dlerror());
+    }
+    return found;
 }
 
 void in_plain_locale(const std::function<void()>& call) {

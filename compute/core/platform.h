@@ -14,6 +14,13 @@ void prefer_large_pages(void* memory, std::size_t bytes);
 
 bool stderr_is_terminal();
 
+/// The lowest-numbered core on which this process may run.
+int first_allowed_core();
+
+/// Loads a module from lib/kerma beside the program's bin, for good, and finds a symbol in it.
+/// Throws std::runtime_error in the loader's words.
+const void* module_symbol(const std::string& module, const char* symbol);
+
 /// Calls into a C library, which must not throw, with this thread in the "C" locale.
 void in_plain_locale(const std::function<void()>& call);
 

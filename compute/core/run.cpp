@@ -1,5 +1,6 @@
 #include "compute/core/run.h"
 
+#include "compute/core/archive.h"
 #include "compute/core/stopwatch.h"
 #include "compute/core/tally.h"
 
@@ -19,8 +20,8 @@ constexpr std::uint64_t histories_without_dose = 10'000'000;
 
 } // namespace
 
-Run::Run(Engine& engine, const RunLimits& limits)
-    : engine_(engine), limits_(limits),
+Run::Run(Engine& engine, const RunLimits& limits, Team team)
+    : engine_(engine), limits_(limits), team_(std::move(team)),
       last_history_(static_cast<std::uint64_t>(limits.histories.value_or(
           limits.seconds || limits.uncertainty_percent ? most_histories
                                                        : RunLimits::default_histories))) {}
@@ -49,12 +50,14 @@ void Run::advance_to_end() {
 }
 
 void Run::launch(double seconds) {
-    const double least = engine_.device().is_cuda() ? 65536 : 256;
-    const auto wanted = static_cast<std::uint64_t>(std::clamp(launch_rate_ * seconds, least, 2e9));
+    const std::uint64_t least = engine_.device().is_cuda() ? 65536 : 256;
+    const int workers = team_.size() > 1 && block_is_worth_sharing() ? team_.size() : 1;
+    const auto wanted = static_cast<std::uint64_t>(
+        std::clamp(launch_rate_ * seconds, static_cast<double>(least * workers), 2e9 * workers));
     const std::uint64_t count =
         std::min(wanted, std::min(block_end(closed_), last_history_) - status_.histories);
     const Stopwatch watch;
-    engine_.advance(status_.histories, count);
+    team_.advance(engine_, {status_.histories, count}, workers > 1 ? least : UINT64_MAX);
     synchronize(engine_.device());
     // A short launch is mostly overhead, and says little about the rate.
     const double rate = static_cast<double>(count) / watch.seconds();
@@ -62,7 +65,19 @@ void Run::launch(double seconds) {
     status_.histories += count;
 }
 
+/// A GPU runs several histories in the time that one bin takes to reach the leader.
+bool Run::block_is_worth_sharing() const {
+    constexpr std::uint64_t histories_per_bin = 8;
+    std::uint64_t bins = 0;
+    for (const Tally* tally : engine_.tallies()) {
+        bins += tally->size();
+    }
+    return !engine_.device().is_cuda() ||
+           (block_end(closed_) - closed_) / team_.size() >= histories_per_bin * bins;
+}
+
 void Run::close_block() {
+    team_.collect(engine_);
     engine_.close_block(status_.histories - closed_);
     closed_ = status_.histories;
     if (++blocks_ >= blocks_to_judge && limits_.uncertainty_percent) {
@@ -84,6 +99,14 @@ void Run::judge_limits() {
     }
     status_.fraction = std::min(done, 1.0);
     status_.complete = done >= 1;
+}
+
+void Run::persist(Archive& archive) {
+    team_.collect(engine_);
+    archive(status_, closed_, blocks_);
+    for (Tally* tally : engine_.tallies()) {
+        archive(*tally);
+    }
 }
 
 void Run::stop() {

@@ -2,6 +2,7 @@
 
 #include "compute/core/engine.h"
 #include "compute/core/run_status.h"
+#include "compute/core/team.h"
 
 namespace kerma {
 
@@ -17,7 +18,7 @@ struct RunLimits {
 /// Drives an engine through its blocks, from history 0 to the first of a run's limits.
 class Run {
 public:
-    Run(Engine& engine, const RunLimits& limits);
+    Run(Engine& engine, const RunLimits& limits, Team team = {});
 
     /// Works for about so long, or until the run is complete.
     void advance_for(double seconds);
@@ -32,13 +33,18 @@ public:
     /// How many histories the engine's results cover.
     std::uint64_t closed_histories() const { return closed_; }
 
+    /// With the engine's tallies.
+    void persist(Archive& archive);
+
 private:
     void launch(double seconds);
+    bool block_is_worth_sharing() const;
     void close_block();
     void judge_limits();
 
     Engine& engine_;
     RunLimits limits_;
+    Team team_;
     RunStatus status_;
     std::uint64_t last_history_;
     std::uint64_t closed_ = 0;

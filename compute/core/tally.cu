@@ -1,6 +1,8 @@
 #include "compute/core/tally.h"
 
+#include "compute/core/archive.h"
 #include "compute/core/launch.h"
+#include "compute/core/scan.h"
 
 #include <bit>
 
@@ -66,6 +68,29 @@ struct Gather {
     }
 };
 
+struct FlagScored {
+    OpenBlock block;
+    std::uint8_t* scored;
+
+    KERMA_HD void operator()(std::uint64_t bin) const { scored[bin] = block.sum(bin) != 0 ? 1 : 0; }
+};
+
+struct ListScores {
+    OpenBlock block;
+    const std::uint32_t* bins;
+    std::uint64_t* scores;
+
+    KERMA_HD void operator()(std::uint64_t i) const { scores[i] = block.sum(bins[i]); }
+};
+
+struct AddScores {
+    const std::uint32_t* bins;
+    const std::uint64_t* scores;
+    std::uint64_t* open;
+
+    KERMA_HD void operator()(std::uint64_t i) const { open[bins[i]] += scores[i]; }
+};
+
 struct WriteMeans {
     TallyReader tally;
     std::size_t first;
@@ -122,6 +147,40 @@ void Tally::close_block(std::uint64_t histories) {
                       1 / static_cast<double>(histories)});
     histories_ += histories;
     ++blocks_;
+}
+
+/// Only the bins that have a score, since a small block leaves most of a grid empty.
+void Tally::write_open(Archive& archive) const {
+    const OpenBlock block{open_.data(), copies_, stride_};
+    Buffer<std::uint8_t> scored(device_, size());
+    launch(device_, size(), FlagScored{block, scored.data()});
+    Buffer<std::uint32_t> bins = size() > 0 ? select_indices(scored) : Buffer<std::uint32_t>{};
+    Buffer<std::uint64_t> scores(device_, bins.size());
+    launch(device_, bins.size(), ListScores{block, bins.data(), scores.data()});
+    archive(bins, scores);
+}
+
+void Tally::hand_over(Archive& message) {
+    write_open(message);
+    open_.zero();
+}
+
+void Tally::take_over(Archive& message) {
+    Buffer<std::uint32_t> bins;
+    Buffer<std::uint64_t> scores;
+    message(bins, scores);
+    launch(device_, bins.size(), AddScores{bins.data(), scores.data(), writer().open});
+}
+
+void Tally::persist(Archive& archive) {
+    archive(histories_, blocks_);
+    archive.in_place(sums_);
+    archive.in_place(squares_);
+    if (archive.loading()) {
+        take_over(archive);
+    } else {
+        write_open(archive);
+    }
 }
 
 std::vector<Figure> Tally::figures() const {

@@ -8,6 +8,8 @@
 
 namespace kerma {
 
+class Archive;
+
 /// What a kernel scores into.
 struct TallyWriter {
     std::uint64_t* open = nullptr;
@@ -79,11 +81,19 @@ public:
 
     void close_block(std::uint64_t histories);
 
+    /// Moves the open block into a message, and from there into another worker's tally.
+    void hand_over(Archive& message);
+    void take_over(Archive& message);
+    /// Loads only into one that has just been reset.
+    void persist(Archive& archive);
+
     std::vector<Figure> figures() const;
     /// Of a range of bins, left on the device.
     Buffer<float> means(std::size_t first, std::size_t count) const;
 
 private:
+    void write_open(Archive& archive) const;
+
     Device device_;
     std::uint32_t copies_ = 1;
     std::uint32_t stride_ = 0;

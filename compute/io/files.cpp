@@ -107,6 +107,18 @@ void write_atomically(const fs::path& file, const std::function<void(const fs::p
     }
 }
 
+void remove_temporaries(const fs::path& file) {
+    constexpr std::size_t digits = 8;
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(file.parent_path(), ignored)) {
+        const std::string name = entry.path().filename().string();
+        if (name.starts_with('.') && name.find_first_not_of("0123456789abcdef", 1) == digits + 1 &&
+            name.substr(digits + 1) == "." + file.filename().string()) {
+            fs::remove(entry.path(), ignored);
+        }
+    }
+}
+
 void write_bytes(const fs::path& file, std::initializer_list<std::string_view> parts) {
     std::ofstream stream(file, std::ios::binary);
     for (const std::string_view part : parts) {

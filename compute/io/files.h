@@ -29,6 +29,9 @@ std::string read_text(const std::filesystem::path& file,
 void write_atomically(const std::filesystem::path& file,
                       const std::function<void(const std::filesystem::path& temporary)>& write);
 
+/// Removes what a process that was killed in `write_atomically` has left beside the file.
+void remove_temporaries(const std::filesystem::path& file);
+
 /// Writes the parts one after the other, not atomically. Throws std::system_error.
 void write_bytes(const std::filesystem::path& file, std::initializer_list<std::string_view> parts);
 

@@ -1,3 +1,4 @@
+#include "compute/core/archive.h"
 #include "compute/core/stopwatch.h"
 #include "compute/neutron/convergence.h"
 #include "compute/neutron/run_base.h"
@@ -14,11 +15,12 @@ constexpr double joules_per_fission = 200 * 1.602176634e-13;
 
 /// Power iteration. Inactive batches are scored too, so that there is something to show, and
 /// their scores are dropped when the active ones begin.
-class EigenvalueRun final : public RunBase {
+class EigenvalueRun final : public RunBase, SharedWork {
 public:
-    EigenvalueRun(Device device, Problem problem, const Legacy& earlier)
-        : RunBase(device, std::move(problem), earlier), settings_(problem_.scene.neutron),
-          per_batch_(settings_.per_batch), inactive_(settings_.inactive) {
+    EigenvalueRun(Device device, Problem problem, const Legacy& earlier, Team team)
+        : RunBase(device, std::move(problem), earlier), team_(std::move(team)),
+          settings_(problem_.scene.neutron), per_batch_(settings_.per_batch),
+          inactive_(settings_.inactive) {
         require_fuel();
     }
 
@@ -28,7 +30,7 @@ public:
         const std::size_t all = inactive_ + settings_.active;
         while (!status_.complete) {
             const Stopwatch watch;
-            advance(seconds);
+            advance_batch(seconds);
             status_.seconds += watch.seconds();
             status_.fraction = std::max(static_cast<double>(status_.histories) /
                                             static_cast<double>(all * per_batch_),
@@ -46,7 +48,7 @@ public:
     void stop() override {
         const Stopwatch watch;
         while (done_ > 0 && closed_batches_ == 0 && !batches_.empty()) { // there is no other result
-            advance(1);
+            advance_batch(1);
         }
         if (done_ == 0) { // else the open block holds a part of a batch, and is left out
             close_block();
@@ -78,7 +80,34 @@ public:
         return result;
     }
 
+    SharedWork& shared_work() override { return *this; }
+
+    void persist(Archive& archive) override {
+        team_.collect(*this);
+        archive(status_, done_, harvests_, batches_, closed_batches_, open_batches_, population_);
+        for (Tally* tally : tallies()) {
+            archive(*tally);
+        }
+    }
+
 private:
+    Device device() const override { return setup_->device(); }
+    std::vector<Tally*> tallies() override { return all_tallies(); }
+
+    void advance(std::uint64_t first, std::uint64_t count) override {
+        population_.transport(scorer(), first - first_held_, count);
+    }
+
+    void write_order(Share share, Archive& order) override {
+        population_.write_neutrons(share, order);
+    }
+    void read_order(Share share, Archive& order) override {
+        population_.read_neutrons(share, order);
+        first_held_ = share.first;
+    }
+    void write_reply(Share /*share*/, Archive& reply) override { population_.write_bank(reply); }
+    void read_reply(Share share, Archive& reply) override { population_.read_bank(share, reply); }
+
     /// The first source draws points until one is fissile, so some must be.
     void require_fuel() const {
         if (std::ranges::none_of(problem_.substances, is_fissile)) {
@@ -100,16 +129,17 @@ private:
     }
 
     /// Transports a part of a batch that takes about so long.
-    void advance(double seconds) {
+    void advance_batch(double seconds) {
         if (done_ == 0) {
             begin_batch();
         }
-        const double least = setup_->device().is_cuda() ? 262144 : 1024;
-        const auto wanted = static_cast<std::uint64_t>(std::clamp(rate_ * seconds, least, 2e9));
+        const std::uint64_t least = device().is_cuda() ? 262144 : 1024;
+        const auto wanted = static_cast<std::uint64_t>(
+            std::clamp(rate_ * seconds, static_cast<double>(least * team_.size()), 2e9));
         const std::uint64_t count = std::min(wanted, per_batch_ - done_);
         const Stopwatch watch;
-        population_.transport(scorer(), done_, count);
-        synchronize(setup_->device());
+        team_.advance(*this, {done_, count}, least);
+        synchronize(device());
         const double rate = static_cast<double>(count) / watch.seconds();
         rate_ = count < wanted ? std::max(rate_, rate) : rate;
         status_.histories += count;
@@ -130,6 +160,7 @@ private:
                              per_batch_, batches_.size());
         }
         if (batches_.size() == inactive_) {
+            team_.collect(*this);
             reset_tallies();
             closed_batches_ = open_batches_ = 0;
         }
@@ -150,11 +181,14 @@ private:
 
     void close_block() {
         if (open_batches_ > 0) {
+            team_.collect(*this);
             close_tallies(open_batches_ * per_batch_);
             closed_batches_ += std::exchange(open_batches_, 0);
         }
     }
 
+    Team team_;
+    std::uint64_t first_held_ = 0; ///< a follower holds only its share of the batch
     const NeutronSettings& settings_;
     const std::uint64_t per_batch_, inactive_;
     RunStatus status_;
@@ -168,8 +202,8 @@ private:
 } // namespace
 
 std::unique_ptr<NeutronRun> make_eigenvalue_run(Device device, Problem problem,
-                                                const Legacy& earlier) {
-    return std::make_unique<EigenvalueRun>(device, std::move(problem), earlier);
+                                                const Legacy& earlier, const Team& team) {
+    return std::make_unique<EigenvalueRun>(device, std::move(problem), earlier, team);
 }
 
 } // namespace kerma::neutron

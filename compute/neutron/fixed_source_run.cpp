@@ -1,6 +1,8 @@
+#include "compute/core/archive.h"
 #include "compute/neutron/run_base.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kerma::neutron {
 namespace {
@@ -14,8 +16,9 @@ constexpr double most_multiplication = 1000, least_sources_for_multiplication = 
 /// A source's neutrons are followed together, and then each generation of their fission neutrons.
 class FixedSourceRun final : public RunBase, Engine {
 public:
-    FixedSourceRun(Device device, Problem problem, const Legacy& earlier)
-        : RunBase(device, std::move(problem), earlier), run_(*this, problem_.scene.run.limits()),
+    FixedSourceRun(Device device, Problem problem, const Legacy& earlier, const Team& team)
+        : RunBase(device, std::move(problem), earlier),
+          run_(*this, problem_.scene.run.limits(), team),
           at_once_(!device.is_cuda()                                      ? 1 << 16
                    : std::ranges::any_of(problem_.substances, is_fissile) ? 1 << 18
                                                                           : 1 << 23) {}
@@ -24,6 +27,8 @@ public:
     void stop() override { run_.stop(); }
     RunStatus status() const override { return run_.status(); }
     std::uint64_t covered_histories() const override { return run_.closed_histories(); }
+    SharedWork& shared_work() override { return *this; }
+    void persist(Archive& archive) override { archive(run_, population_); }
 
     NeutronResult result() override {
         NeutronResult result;
@@ -41,6 +46,7 @@ public:
 
 private:
     Device device() const override { return setup_->device(); }
+    std::vector<Tally*> tallies() override { return all_tallies(); }
     void close_block(std::uint64_t histories) override { close_tallies(histories); }
     std::optional<double> uncertainty_percent() const override {
         return grid_.uncertainty_percent();
@@ -51,6 +57,17 @@ private:
             population_.emit(first + done, std::min(at_once_, count - done));
             follow_chains();
         }
+    }
+
+    void write_reply(Share /*share*/, Archive& reply) override {
+        Losses losses = std::exchange(population_.losses(), {});
+        reply(losses);
+    }
+
+    void read_reply(Share /*share*/, Archive& reply) override {
+        Losses losses;
+        reply(losses);
+        population_.losses().add(losses);
     }
 
     void follow_chains() {
@@ -83,8 +100,8 @@ private:
 } // namespace
 
 std::unique_ptr<NeutronRun> make_fixed_source_run(Device device, Problem problem,
-                                                  const Legacy& earlier) {
-    return std::make_unique<FixedSourceRun>(device, std::move(problem), earlier);
+                                                  const Legacy& earlier, const Team& team) {
+    return std::make_unique<FixedSourceRun>(device, std::move(problem), earlier, team);
 }
 
 } // namespace kerma::neutron

@@ -56,6 +56,15 @@ void GridTally::close_block(std::uint64_t histories) {
     }
 }
 
+std::vector<Tally*> GridTally::tallies() {
+    return {&flux_,
+            &fission_,
+            &heating_,
+            &boron_,
+            &structure_heating_.tally(),
+            &structure_boron_.tally()};
+}
+
 std::optional<double> GridTally::uncertainty_percent() const {
     return heating_.size() > 0 ? per_mass_.uncertainty_percent(heating_)
                                : per_volume_.uncertainty_percent(flux_);

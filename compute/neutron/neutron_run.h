@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/team.h"
 #include "compute/model/neutron_result.h"
 #include "compute/neutron/problem.h"
 
@@ -32,6 +33,10 @@ public:
     virtual NeutronResult result() = 0;
 
     virtual Legacy legacy() const = 0;
+    virtual const Problem& problem() const = 0;
+
+    virtual SharedWork& shared_work() = 0;
+    virtual void persist(Archive& archive) = 0;
 
     NeutronResult run_to_end() {
         while (!status().complete) {
@@ -42,6 +47,7 @@ public:
 };
 
 /// Throws InputError, such as for an eigenvalue run with nothing fissile.
-std::unique_ptr<NeutronRun> make_run(Device device, Problem problem, const Legacy& earlier = {});
+std::unique_ptr<NeutronRun> make_run(Device device, Problem problem, const Legacy& earlier = {},
+                                     const Team& team = {});
 
 } // namespace kerma::neutron

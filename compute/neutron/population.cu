@@ -102,6 +102,7 @@ void Population::resize(std::uint64_t count) {
 
 void Population::begin_generation(bool from_source) {
     from_source_ = from_source;
+    generation_ = from_source ? 0 : generation_ + 1;
     if (sites_.size() < size_) {
         sites_ = {};
         sites_ = {setup_.device(), size_};
@@ -111,6 +112,7 @@ void Population::begin_generation(bool from_source) {
 }
 
 void Population::emit(std::uint64_t first, std::uint64_t count) {
+    first_source_ = first;
     resize(count);
     launch(setup_.device(), count, Emit{setup_.emitters, setup_.seed, first, neutrons_.data()});
     begin_generation(true);
@@ -141,10 +143,11 @@ Harvest Population::harvest() {
                          "capture, or let a face of the world leak",
                          most_steps, at.x, at.y, at.z);
     }
-    if (counters.lost > 0 && !first_lost_) {
-        first_lost_ = sites_.read(~counters.first_lost).position;
+    if (counters.lost > 0) {
+        losses_.add({counters.lost,
+                     {generation_, first_source_},
+                     sites_.read(~counters.first_lost).position});
     }
-    lost_ += counters.lost;
     std::uint64_t by_track = 0;
     for (const std::uint64_t copy : counters.by_track) {
         by_track += copy;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/shared_work.h"
 #include "compute/neutron/scorer.h"
 #include "compute/neutron/setup.h"
 
@@ -9,6 +10,17 @@ namespace kerma::neutron {
 struct Harvest {
     double by_track = 0;      ///< fission neutrons, estimated along the tracks
     double by_absorption = 0; ///< those that the sites hold; in a fixed-source run a whole number
+};
+
+/// Neutrons that were found outside the world.
+struct Losses {
+    std::uint64_t count = 0;
+    /// The first is of the earliest generation, and then of the launch with the lowest histories,
+    /// so it is the same one however a run is cut up.
+    std::array<std::uint64_t, 2> first_found{};
+    Vec3 first_mm{0};
+
+    void add(const Losses& more);
 };
 
 /// A generation of neutrons and its fission bank. Each history has one place in the bank, for the
@@ -34,8 +46,15 @@ public:
     /// At most so many of the generation's neutrons at their birth, from all over it.
     std::vector<Neutron> sample(std::uint64_t count) const;
 
-    std::uint64_t lost() const { return lost_; }
-    const std::optional<Vec3>& first_lost() const { return first_lost_; }
+    Losses& losses() { return losses_; }
+
+    // A share of the leader's generation becomes the whole of a follower's, and its bank returns.
+    void write_neutrons(Share share, Archive& order);
+    void read_neutrons(Share share, Archive& order);
+    void write_bank(Archive& reply);
+    void read_bank(Share share, Archive& reply);
+
+    void persist(Archive& archive);
 
     /// Integers, so that the order of adding does not matter.
     struct Counters {
@@ -54,10 +73,12 @@ public:
 private:
     void resize(std::uint64_t count);
     void begin_generation(bool from_source);
+    void pass_bank(Share share, Archive& archive);
 
     const Setup& setup_;
     bool eigenvalue_;
     bool from_source_ = false;
+    std::uint64_t first_source_ = 0, generation_ = 0; ///< of the last `emit`, and since then
     std::uint64_t size_ = 0;
     Buffer<Neutron> neutrons_;
     Buffer<Site> sites_;
@@ -65,8 +86,7 @@ private:
     std::uint64_t site_count_ = 0;
     std::uint64_t total_yield_ = 0;
     Buffer<Counters> counters_{setup_.device(), 1};
-    std::uint64_t lost_ = 0;
-    std::optional<Vec3> first_lost_;
+    Losses losses_;
 };
 
 } // namespace kerma::neutron

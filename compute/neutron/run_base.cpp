@@ -19,6 +19,12 @@ RunBase::RunBase(Device device, Problem problem, const Legacy& earlier)
     reset_tallies();
 }
 
+std::vector<Tally*> RunBase::all_tallies() {
+    std::vector<Tally*> all = sums_.tallies();
+    std::ranges::copy(grid_.tallies(), std::back_inserter(all));
+    return all;
+}
+
 void RunBase::reset_tallies() {
     sums_.reset();
     grid_.reset();
@@ -47,8 +53,10 @@ void RunBase::complete(NeutronResult& result, std::span<const Neutron> drawn) {
         }
     }
     result.reaction_names = problem_.scene.neutron.reactions;
-    result.lost = population_.lost();
-    result.first_lost_mm = population_.first_lost();
+    if (const Losses& losses = population_.losses(); losses.count > 0) {
+        result.lost = losses.count;
+        result.first_lost_mm = losses.first_mm;
+    }
     result.tracks = trace(host_, drawn, !problem_.eigenvalue());
     if (!curves_) {
         curves_ = std::make_shared<std::vector<MaterialCurves>>(material_curves(host_, problem_));
@@ -59,9 +67,10 @@ void RunBase::complete(NeutronResult& result, std::span<const Neutron> drawn) {
     synchronize(setup_->device());
 }
 
-std::unique_ptr<NeutronRun> make_run(Device device, Problem problem, const Legacy& earlier) {
+std::unique_ptr<NeutronRun> make_run(Device device, Problem problem, const Legacy& earlier,
+                                     const Team& team) {
     const auto make = problem.eigenvalue() ? make_eigenvalue_run : make_fixed_source_run;
-    return make(device, std::move(problem), earlier);
+    return make(device, std::move(problem), earlier, team);
 }
 
 } // namespace kerma::neutron

@@ -12,8 +12,10 @@ public:
     RunBase(Device device, Problem problem, const Legacy& earlier);
 
     Legacy legacy() const override { return {setup_, masses_}; }
+    const Problem& problem() const override { return problem_; }
 
 protected:
+    std::vector<Tally*> all_tallies();
     void reset_tallies();
     Scorer scorer();
     void close_tallies(std::uint64_t histories);
@@ -35,7 +37,9 @@ private:
 
 inline constexpr std::size_t drawn_histories = 12;
 
-std::unique_ptr<NeutronRun> make_eigenvalue_run(Device, Problem, const Legacy& earlier);
-std::unique_ptr<NeutronRun> make_fixed_source_run(Device, Problem, const Legacy& earlier);
+std::unique_ptr<NeutronRun> make_eigenvalue_run(Device, Problem, const Legacy& earlier,
+                                                const Team&);
+std::unique_ptr<NeutronRun> make_fixed_source_run(Device, Problem, const Legacy& earlier,
+                                                  const Team&);
 
 } // namespace kerma::neutron

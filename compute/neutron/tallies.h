@@ -19,6 +19,7 @@ public:
     void connect(Scorer& scorer);
     void close_block(std::uint64_t histories);
     void write(NeutronResult& result) const;
+    std::vector<Tally*> tallies() { return {&sums_, &totals_}; }
 
 private:
     EnergyBins bins_of(const std::vector<double>& edges_ev);
@@ -49,6 +50,7 @@ public:
     std::optional<double> uncertainty_percent() const;
     /// Scales by the result's `strength`.
     void write(NeutronResult& result) const;
+    std::vector<Tally*> tallies();
 
 private:
     Grid grid_;

@@ -13,19 +13,13 @@ std::size_t events_to_keep(const ReconstructionSettings& settings) {
     return settings.enabled ? static_cast<std::size_t>(settings.max_events) : 0;
 }
 
-std::vector<CrystalEvent> by_decay(const EventPile& pile) {
-    std::vector<CrystalEvent> events = pile.events.to_host();
-    events.resize(pile.count);
-    std::ranges::sort(events, {},
-                      [](const CrystalEvent& hit) { return std::pair{hit.decay, hit.ordinal}; });
-    return events;
-}
-
 } // namespace
 
-Acquisition::Acquisition(const Apparatus& apparatus, const Problem& problem, ListSinks sinks)
+Acquisition::Acquisition(const Apparatus& apparatus, const Problem& problem, ListSinks sinks,
+                         Team team)
     : apparatus_(apparatus), limits_(problem.scene.run.limits()), sinks_(std::move(sinks)),
-      clock_(problem, apparatus.emission().groups()), tracker_(apparatus, sinks_.hits != nullptr),
+      clock_(problem, apparatus.emission().groups()),
+      tracker_(apparatus, sinks_.hits != nullptr, std::move(team)),
       chain_(apparatus.device(), apparatus.gantry(), apparatus.digitizer(),
              apparatus.emission().view().seed, clock_.start_ps()),
       sorter_(apparatus.gantry(), apparatus.digitizer()),
@@ -38,7 +32,7 @@ void Acquisition::advance(double decays) {
     const DecayBatch batch = clock_.take(decays);
     tracker_.track(batch);
     if (sinks_.hits) {
-        sinks_.hits(by_decay(tracker_.hits()));
+        sinks_.hits(tracker_.hits_by_decay());
     }
     latest_ps_ = batch.end_ps + longest_flight_ps;
     digitize(tracker_.pulses().events.data(), tracker_.pulses().count, batch.end_ps);
@@ -77,6 +71,10 @@ void Acquisition::stop() {
     if (!std::exchange(stopped_, true)) {
         digitize(nullptr, 0, end_of_time_ps);
     }
+}
+
+void Acquisition::persist(Archive& archive) {
+    archive(status_, stopped_, latest_ps_, singles_, recent_, clock_, chain_, sorter_, recorder_);
 }
 
 void Acquisition::digitize(CrystalEvent* pulses, std::size_t count, Picoseconds complete_ps) {

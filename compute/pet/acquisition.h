@@ -1,11 +1,12 @@
-// One scan, from decays to recorded coincidences, with every stage on one device.
+// One scan, from decays to recorded coincidences, with every stage on one device. A team shares
+// only the tracking.
 #pragma once
 
 #include "compute/core/run_status.h"
 #include "compute/pet/pulse_chain.h"
 #include "compute/pet/recorder.h"
+#include "compute/pet/shared_tracking.h"
 #include "compute/pet/sorter.h"
-#include "compute/pet/tracking.h"
 
 #include <functional>
 
@@ -21,7 +22,8 @@ struct ListSinks {
 class Acquisition {
 public:
     /// `apparatus` has been updated to the problem, and must stay so while this lives.
-    Acquisition(const Apparatus& apparatus, const Problem& problem, ListSinks sinks = {});
+    Acquisition(const Apparatus& apparatus, const Problem& problem, ListSinks sinks = {},
+                Team team = {});
 
     /// One batch of about so many decays.
     void advance(double decays);
@@ -38,6 +40,9 @@ public:
     /// All but the images.
     PetResult result() const;
 
+    SharedWork& tracking() { return tracker_; }
+    void persist(Archive& archive);
+
 private:
     void digitize(CrystalEvent* pulses, std::size_t count, Picoseconds complete_ps);
     void judge_limits();
@@ -46,7 +51,7 @@ private:
     RunLimits limits_;
     ListSinks sinks_;
     DecayClock clock_;
-    Tracker tracker_;
+    SharedTracking tracker_;
     PulseChain chain_;
     Sorter sorter_;
     Recorder recorder_;

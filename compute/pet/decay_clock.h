@@ -2,6 +2,7 @@
 // count, so that any grouping of slices into batches gives the same decays.
 #pragma once
 
+#include "compute/core/archive.h"
 #include "compute/pet/decay_slice.h"
 #include "compute/pet/problem.h"
 
@@ -36,6 +37,8 @@ public:
     std::uint64_t decays() const { return taken_; }
     /// In the whole run.
     double expected_decays() const { return expected_; }
+
+    void persist(Archive& archive) { archive(now_ps_, slices_, taken_); }
 
 private:
     void add_slice(DecayBatch& batch);

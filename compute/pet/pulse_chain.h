@@ -1,6 +1,7 @@
 // From pulses to singles: efficiency, blur, threshold, pile-up, dead time and the energy window.
 #pragma once
 
+#include "compute/core/archive.h"
 #include "compute/geometry/gantry.h"
 #include "compute/model/pet/result.h"
 #include "compute/pet/event_buffers.h"
@@ -27,6 +28,8 @@ public:
     Picoseconds horizon_ps() const { return horizon_ps_; }
     PulseSpectrum spectrum() const;
     std::uint64_t singles_before_dead_time() const;
+
+    void persist(Archive& archive) { archive(horizon_ps_, waiting_, sites_, counts_); }
 
     struct SiteState {
         Picoseconds piled_until_ps, dead_until_ps; ///< since the earliest possible pulse

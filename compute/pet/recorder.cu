@@ -168,6 +168,17 @@ void Recorder::keep_events(const Buffer<Coincidence>& coincidences) {
     }
 }
 
+void Recorder::persist(Archive& archive) {
+    archive(counts_, summed_, event_count_, full_since_ps_);
+    for (Buffer<std::uint32_t>& sinogram : sinograms_) {
+        archive.in_place(sinogram);
+    }
+    if (archive.loading()) {
+        events_ = {device_, event_count_};
+    }
+    archive.in_place(device_, events_.data(), event_count_);
+}
+
 void Recorder::count_into(PetCounts& counts) const {
     const std::vector<std::uint64_t> rows = counts_.to_host();
     const std::array kinds{&counts.trues, &counts.scatters, &counts.randoms, &counts.delayeds};

@@ -1,6 +1,7 @@
 // What is kept of the coincidences: counts, sinograms, and the events for the image.
 #pragma once
 
+#include "compute/core/archive.h"
 #include "compute/model/pet/result.h"
 #include "compute/pet/event_buffers.h"
 #include "compute/pet/image_event.h"
@@ -28,6 +29,8 @@ public:
     std::span<const ImageEvent> events() const { return {events_.data(), event_count_}; }
     /// The time of the last of them, once there is no room for more.
     std::optional<Picoseconds> full_since_ps() const { return full_since_ps_; }
+
+    void persist(Archive& archive);
 
 private:
     void keep_events(const Buffer<Coincidence>& coincidences);

@@ -1,6 +1,7 @@
 // From singles to prompt and delayed coincidences, by GATE's rules.
 #pragma once
 
+#include "compute/core/archive.h"
 #include "compute/geometry/gantry.h"
 #include "compute/model/pet/digitizer.h"
 #include "compute/pet/event_buffers.h"
@@ -16,6 +17,8 @@ public:
     /// Takes the next singles, in order of time; later ones are not before `complete_ps`. Returns
     /// coincidences in the order of the singles that opened their windows.
     Buffer<Coincidence> process(const Buffer<CrystalEvent>& singles, Picoseconds complete_ps);
+
+    void persist(Archive& archive) { archive(waiting_); }
 
 private:
     Gantry gantry_;

@@ -121,6 +121,10 @@ void DoseEngine::advance(std::uint64_t first, std::uint64_t count) {
     transport_dose(device(), setup_.view(), scorer, first, count);
 }
 
+std::vector<Tally*> DoseEngine::tallies() {
+    return {&voxels_, &totals_, &structures_.tally(), &regions_.tally(), &panels_.tally()};
+}
+
 void DoseEngine::close_block(std::uint64_t histories) {
     structures_.close_block(voxels_, histories);
     voxels_.close_block(histories);

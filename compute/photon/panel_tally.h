@@ -14,6 +14,7 @@ public:
 
     /// Sets the scorer's panels and pixels.
     void connect(DoseScorer& scorer);
+    Tally& tally() { return pixels_; }
     void close_block(std::uint64_t histories) { pixels_.close_block(histories); }
 
     /// Refines the primary images for about so long, or until they are done.

@@ -18,6 +18,7 @@ public:
     void reset(const TransportSetup& setup, double highest_kev);
 
     RegionScorer scorer();
+    Tally& tally() { return tally_; }
     void close_block(std::uint64_t histories) { tally_.close_block(histories); }
     std::vector<RegionDose> results() const;
 

@@ -14,6 +14,7 @@ public:
     StructureTally(Device device, const Problem& problem, const std::vector<float>& densities);
 
     void reset(double largest_score) { tally_.reset(largest_score); }
+    Tally& tally() { return tally_; }
     /// Call before the voxels' own block is closed.
     void close_block(const Tally& voxels, std::uint64_t histories);
     std::vector<StructureDose> results() const;

@@ -12,6 +12,9 @@ struct Outcome {
     RunStatus status;
     Snapshot result;
     std::shared_ptr<const Simulation> simulation;
+    /// How many histories each worker has run since the start or the resumption; empty for one.
+    std::vector<std::uint64_t> shares;
+    std::filesystem::path spent_checkpoint; ///< to go once the results are safe
 };
 
 struct RunOptions {
@@ -20,16 +23,31 @@ struct RunOptions {
     std::function<bool(const RunStatus&)> keep_going;
     /// For the results. It is made once the scene has proved good, before the wait.
     std::filesystem::path folder;
+
+    /// Between checkpoints in that folder; one is also saved if `keep_going` ends the run.
+    std::optional<double> checkpoint_seconds;
+    /// Goes on from the folder's checkpoint, if it has one.
+    bool resume = false;
+    /// Gets what a user should hear before the run ends.
+    std::function<void(const std::string&)> say = [](const std::string& /*sentence*/) {};
 };
 
 /// Loads a scene and runs it on the calling thread.
 Outcome run_study(const Scene& scene, Device device, const RunOptions& options = {});
+/// The same with a worker for each device, the further ones on threads of their own.
+Outcome run_study_on(const Scene& scene, std::span<const Device> devices,
+                     const RunOptions& options = {});
+/// The same as the leader of a team, whose followers are made by `follower_of`.
+Outcome lead_study(const Scene& scene, Device device, const Team& team, const RunOptions& options);
+
+Follower follower_of(LoadedScene loaded, Device device, const Progress& progress);
 
 /// Its fields are what result.json holds.
 StudyReport report_of(const Outcome& outcome);
 
-/// Writes the study's files, the scene and, last, result.json into an existing folder.
-/// `scene_file` is the file that the scene came from, if any; it is never overwritten.
+/// Writes the study's files, the scene and, last, result.json into an existing folder, and then
+/// removes a complete run's checkpoint. `scene_file` is the file that the scene came from, if any;
+/// it is never overwritten.
 void write_result_files(const Outcome& outcome, const std::filesystem::path& folder,
                         const std::filesystem::path& scene_file);
 

@@ -3,6 +3,8 @@
 
 #include "compute/core/progress.h"
 #include "compute/core/run_status.h"
+#include "compute/core/team.h"
+#include "compute/io/checksum.h"
 #include "compute/model/dose_result.h"
 #include "compute/study/loaded_scene.h"
 
@@ -22,6 +24,8 @@ struct Snapshot {
     bool empty() const { return !dose && !pet && !neutron; }
 };
 
+enum class Start { afresh, resumed };
+
 /// One study's engine and the run that drives it. One thread uses it.
 class Simulation {
 public:
@@ -32,12 +36,19 @@ public:
     virtual bool start(LoadedScene& loaded, const Progress& progress) = 0;
 
     /// Names the folder for files that grow during the run. Without one, none are written.
-    virtual void stream_into(const std::filesystem::path& /*folder*/) {}
+    virtual void stream_into(const std::filesystem::path& /*folder*/, Start /*start*/) {}
 
     /// Works for about so long, or until the run is complete.
     virtual void advance_for(double seconds) = 0;
     /// Ends the run, complete or not, so that a snapshot covers all of it.
     virtual void stop() = 0;
+
+    /// What a follower does for the leader's simulation.
+    virtual SharedWork& shared_work() = 0;
+    /// Saves a run that has not been stopped, or loads into one that has not yet advanced.
+    virtual void persist(Archive& archive) = 0;
+    /// Adds what it has read from files that the LoadedScene does not hold.
+    virtual void add_inputs(Checksum& /*inputs*/) const {}
 
     virtual RunStatus status() const = 0;
     /// How many histories a snapshot would cover; take none while it is 0.
@@ -52,6 +63,6 @@ public:
                              const std::filesystem::path& folder) const = 0;
 };
 
-std::unique_ptr<Simulation> make_simulation(Study study, Device device);
+std::unique_ptr<Simulation> make_simulation(Study study, Device device, const Team& team = {});
 
 } // namespace kerma

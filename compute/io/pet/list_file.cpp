@@ -1,6 +1,5 @@
 #include "compute/io/pet/list_file.h"
 
-#include "compute/core/error.h"
 #include "compute/core/units.h"
 
 #include <fmt/compile.h>
@@ -119,39 +118,6 @@ std::string ListEncoder::crystal_table() const {
 
 std::string list_extension(ListFormat format) {
     return format == ListFormat::csv ? ".csv" : format == ListFormat::gpet ? ".dat" : ".bin";
-}
-
-GrowingFile::GrowingFile(std::filesystem::path file)
-    : file_(std::move(file)), temporary_(file_.string() + ".part"),
-      stream_(temporary_, std::ios::binary) {
-    check();
-}
-
-GrowingFile::~GrowingFile() {
-    std::error_code gone;
-    std::filesystem::remove(temporary_, gone);
-}
-
-void GrowingFile::append(std::string_view bytes) {
-    stream_ << bytes;
-    check();
-}
-
-void GrowingFile::finish() {
-    stream_.close();
-    check();
-    std::error_code error;
-    std::filesystem::rename(temporary_, file_, error);
-    if (error) {
-        throw InputError("{}: cannot be written: {}", file_.string(), error.message());
-    }
-}
-
-void GrowingFile::check() const {
-    if (!stream_) {
-        throw InputError("{}: cannot be written: {}", file_.string(),
-                         std::generic_category().message(errno));
-    }
 }
 
 } // namespace kerma

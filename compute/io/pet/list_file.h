@@ -4,8 +4,6 @@
 #include "compute/model/pet/events.h"
 #include "compute/model/pet/scanner.h"
 
-#include <filesystem>
-#include <fstream>
 #include <span>
 
 namespace kerma {
@@ -33,24 +31,5 @@ private:
 
 /// ".csv", ".bin" or ".dat".
 std::string list_extension(ListFormat format);
-
-/// Is written under a temporary name, which goes with the object unless it was finished. All throw
-/// InputError.
-class GrowingFile {
-public:
-    explicit GrowingFile(std::filesystem::path file);
-    GrowingFile(const GrowingFile&) = delete;
-    GrowingFile& operator=(const GrowingFile&) = delete;
-    ~GrowingFile();
-
-    void append(std::string_view bytes);
-    void finish();
-
-private:
-    void check() const;
-
-    std::filesystem::path file_, temporary_;
-    std::ofstream stream_;
-};
 
 } // namespace kerma

@@ -31,7 +31,8 @@ photon::Problem problem_of(const LoadedScene& loaded) {
 
 class DoseSimulation final : public Simulation {
 public:
-    explicit DoseSimulation(Device device) : device_(device), strengths_(device) {}
+    DoseSimulation(Device device, Team team)
+        : device_(device), team_(std::move(team)), strengths_(device) {}
 
     bool start(LoadedScene& loaded, const Progress& progress) override {
         run_.reset();
@@ -50,7 +51,7 @@ public:
         } else {
             engine_ = std::make_unique<photon::DoseEngine>(device_, std::move(problem));
         }
-        run_.emplace(*engine_, loaded.scene.run.limits());
+        run_.emplace(*engine_, loaded.scene.run.limits(), team_);
         return true;
     }
 
@@ -66,6 +67,8 @@ public:
     }
 
     void stop() override { run_->stop(); }
+    SharedWork& shared_work() override { return *engine_; }
+    void persist(Archive& archive) override { run_->persist(archive); }
     std::uint64_t covered_histories() const override { return run_->closed_histories(); }
 
     RunStatus status() const override {
@@ -99,6 +102,7 @@ public:
 
 private:
     Device device_;
+    Team team_;
     StrengthCalibrator strengths_;
     std::unique_ptr<photon::DoseEngine> engine_;
     std::optional<Run> run_;
@@ -109,8 +113,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Simulation> make_dose_simulation(Device device) {
-    return std::make_unique<DoseSimulation>(device);
+std::unique_ptr<Simulation> make_dose_simulation(Device device, const Team& team) {
+    return std::make_unique<DoseSimulation>(device, team);
 }
 
 } // namespace kerma

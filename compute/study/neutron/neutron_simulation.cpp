@@ -7,9 +7,24 @@
 namespace kerma {
 namespace {
 
+/// Their names, sizes and cross sections. Their bytes as a whole hold padding.
+void add_tables(Checksum& inputs, const neutron::Constituent& constituent) {
+    const neutron::NuclideData& nuclide = *constituent.nuclide;
+    inputs.add(fmt::format("{} {}", nuclide.name, nuclide.bytes.size()));
+    const auto points = nuclide.table.points;
+    for (const auto& at : std::span(nuclide.pool()(points), points.count)) {
+        inputs.add(std::array{at.total, at.elastic, at.absorption, at.nu_fission, at.heating});
+    }
+    if (const auto& thermal = constituent.thermal) {
+        inputs.add(fmt::format("{} {}", thermal->name, thermal->bytes.size()));
+        const auto barns = thermal->table.inelastic.y;
+        inputs.add(std::span(thermal->pool()(barns), barns.count));
+    }
+}
+
 class NeutronSimulation final : public Simulation {
 public:
-    explicit NeutronSimulation(Device device) : device_(device) {}
+    NeutronSimulation(Device device, Team team) : device_(device), team_(std::move(team)) {}
 
     bool start(LoadedScene& loaded, const Progress& progress) override {
         run_.reset();
@@ -18,7 +33,7 @@ public:
         if (!problem.eigenvalue() && problem.scene.sources.empty()) {
             return false;
         }
-        run_ = neutron::make_run(device_, std::move(problem), legacy_);
+        run_ = neutron::make_run(device_, std::move(problem), legacy_, team_);
         legacy_ = run_->legacy();
         return true;
     }
@@ -26,6 +41,19 @@ public:
     void advance_for(double seconds) override { run_->advance_for(seconds); }
     void stop() override { run_->stop(); }
     std::uint64_t covered_histories() const override { return run_->covered_histories(); }
+    SharedWork& shared_work() override { return run_->shared_work(); }
+    void persist(Archive& archive) override { run_->persist(archive); }
+
+    void add_inputs(Checksum& inputs) const override {
+        for (const Spectrum& spectrum : run_->problem().spectra) {
+            inputs.add(spectrum.bins);
+        }
+        for (const neutron::Substance& substance : run_->problem().substances) {
+            for (const neutron::Constituent& constituent : substance.constituents) {
+                add_tables(inputs, constituent);
+            }
+        }
+    }
 
     RunStatus status() const override {
         RunStatus status = run_->status();
@@ -52,6 +80,7 @@ public:
 
 private:
     Device device_;
+    Team team_;
     ProblemMaker maker_;
     neutron::Legacy legacy_;
     std::unique_ptr<neutron::NeutronRun> run_;
@@ -60,8 +89,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Simulation> make_neutron_simulation(Device device) {
-    return std::make_unique<NeutronSimulation>(device);
+std::unique_ptr<Simulation> make_neutron_simulation(Device device, const Team& team) {
+    return std::make_unique<NeutronSimulation>(device, team);
 }
 
 } // namespace kerma

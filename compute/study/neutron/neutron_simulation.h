@@ -4,6 +4,6 @@
 
 namespace kerma {
 
-std::unique_ptr<Simulation> make_neutron_simulation(Device device);
+std::unique_ptr<Simulation> make_neutron_simulation(Device device, const Team& team);
 
 } // namespace kerma

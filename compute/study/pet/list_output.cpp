@@ -7,7 +7,7 @@
 namespace kerma {
 
 ListOutput::ListOutput(const pet::Apparatus& apparatus, const pet::Problem& problem,
-                       const std::filesystem::path& folder)
+                       const std::filesystem::path& folder, Start start)
     : folder_(folder), formats_{problem.scene.pet.output.hits, problem.scene.pet.output.singles,
                                 problem.scene.pet.output.coincidences} {
     const SinogramShape shape =
@@ -21,19 +21,24 @@ ListOutput::ListOutput(const pet::Apparatus& apparatus, const pet::Problem& prob
         encoder_.emplace(apparatus.scanner(), std::move(points));
         bytes += expected_bytes(apparatus, problem);
     }
+    constexpr std::array names{"hits", "singles", "coincidences"};
+    for (std::size_t list = 0; list < names.size(); ++list) {
+        if (const ListFormat format = formats_.at(list); format != ListFormat::none) {
+            const std::filesystem::path earlier =
+                files_.at(list)
+                    .emplace(folder / (names.at(list) + list_extension(format)),
+                             encoder_->header(format, list == 2))
+                    .earlier_file();
+            if (start == Start::resumed && std::filesystem::is_regular_file(earlier)) {
+                bytes -= static_cast<double>(std::filesystem::file_size(earlier));
+            }
+        }
+    }
     if (const auto room = static_cast<double>(std::filesystem::space(folder).available);
         bytes > 0.95 * room) {
         throw InputError("output: the lists and sinograms would take about {:.3g} GB, and {} has "
                          "{:.3g} GB free. Shorten the scan, or ask for fewer lists",
                          bytes / 1e9, folder.string(), room / 1e9);
-    }
-    constexpr std::array names{"hits", "singles", "coincidences"};
-    for (std::size_t list = 0; list < names.size(); ++list) {
-        if (const ListFormat format = formats_.at(list); format != ListFormat::none) {
-            files_.at(list)
-                .emplace(folder / (names.at(list) + list_extension(format)))
-                .append(encoder_->header(format, list == 2));
-        }
     }
 }
 
@@ -68,6 +73,14 @@ pet::ListSinks ListOutput::sinks_into(const Write& write) const {
 pet::ListSinks ListOutput::sinks() {
     return sinks_into(
         [this](std::size_t list, const std::string& bytes) { files_.at(list)->append(bytes); });
+}
+
+void ListOutput::persist(Archive& archive) {
+    for (std::optional<GrowingFile>& file : files_) {
+        if (file) {
+            archive(*file);
+        }
+    }
 }
 
 void ListOutput::finish() {

@@ -1,8 +1,10 @@
 // The lists that a PET run writes as it goes.
 #pragma once
 
+#include "compute/io/growing_file.h"
 #include "compute/io/pet/list_file.h"
 #include "compute/pet/acquisition.h"
+#include "compute/study/simulation.h"
 
 namespace kerma {
 
@@ -10,12 +12,13 @@ class ListOutput {
 public:
     /// Tries a little of the scan first, and throws InputError if all of it would not fit the disk.
     ListOutput(const pet::Apparatus& apparatus, const pet::Problem& problem,
-               const std::filesystem::path& folder);
+               const std::filesystem::path& folder, Start start);
 
     /// They refer to this object.
     pet::ListSinks sinks();
     /// Gives the files their names.
     void finish();
+    void persist(Archive& archive);
 
 private:
     using Write = std::function<void(std::size_t list, const std::string& bytes)>;

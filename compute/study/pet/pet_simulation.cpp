@@ -12,6 +12,7 @@
 #include "compute/study/file_stamp.h"
 #include "compute/study/pet/list_output.h"
 #include "compute/study/pet/pet_report.h"
+#include "compute/study/run_identity.h"
 
 namespace kerma {
 namespace {
@@ -35,7 +36,7 @@ pet::Problem activity_part(pet::Problem problem) {
 
 class PetSimulation final : public Simulation {
 public:
-    explicit PetSimulation(Device device) : apparatus_(device) {}
+    PetSimulation(Device device, Team team) : apparatus_(device), team_(std::move(team)) {}
 
     bool start(LoadedScene& loaded, const Progress& progress) override {
         // A scan that is still whole is kept when only the image's settings change.
@@ -53,7 +54,7 @@ public:
         if (!whole || problem == problem_ || scan_part(problem) != scan_part(problem_)) {
             last.reset();
             apparatus_.update(problem);
-            last = std::make_unique<pet::Acquisition>(apparatus_, problem);
+            last = std::make_unique<pet::Acquisition>(apparatus_, problem, pet::ListSinks{}, team_);
             stopped_ = false;
         }
         if (activity_part(problem) != activity_part(problem_)) {
@@ -66,9 +67,9 @@ public:
         return true;
     }
 
-    void stream_into(const fs::path& folder) override {
-        lists_ = std::make_unique<ListOutput>(apparatus_, problem_, folder);
-        scan_ = std::make_unique<pet::Acquisition>(apparatus_, problem_, lists_->sinks());
+    void stream_into(const fs::path& folder, Start start) override {
+        lists_ = std::make_unique<ListOutput>(apparatus_, problem_, folder, start);
+        scan_ = std::make_unique<pet::Acquisition>(apparatus_, problem_, lists_->sinks(), team_);
     }
 
     void advance_for(double seconds) override {
@@ -86,6 +87,25 @@ public:
                 test != NemaTest::none && scan_->status().complete) {
                 nema_ = pet::measure_nema(apparatus_.device(), problem_.scene, test);
             }
+        }
+    }
+
+    SharedWork& shared_work() override { return scan_->tracking(); }
+
+    void persist(Archive& archive) override {
+        archive(*scan_);
+        if (lists_) {
+            archive(*lists_);
+        }
+    }
+
+    void add_inputs(Checksum& inputs) const override {
+        for (const auto& [name, map] : problem_.maps) {
+            add_grid(inputs, map->grid);
+            inputs.add(map->values);
+        }
+        if (problem_.phase_space) {
+            inputs.add(*problem_.phase_space);
         }
     }
 
@@ -177,6 +197,7 @@ private:
     }
 
     pet::Apparatus apparatus_;
+    Team team_;
     pet::Problem problem_;
     std::shared_ptr<const pet::PhaseSpace> phase_space_;
     std::pair<FileStamp, Tracer> phase_space_read_;
@@ -193,8 +214,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Simulation> make_pet_simulation(Device device) {
-    return std::make_unique<PetSimulation>(device);
+std::unique_ptr<Simulation> make_pet_simulation(Device device, const Team& team) {
+    return std::make_unique<PetSimulation>(device, team);
 }
 
 } // namespace kerma
