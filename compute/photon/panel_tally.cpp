@@ -65,13 +65,14 @@ void PanelTally::connect(DoseScorer& scorer) {
 }
 
 void PanelTally::trace_for(double seconds) {
-    for (const Stopwatch watch; traced_share() < 1 && watch.seconds() <= seconds;) {
+    const Stopwatch watch;
+    do {
         for (Placed& panel : placed_) {
             if (panel.primary && panel.primary->share_done() < 1) {
                 panel.primary->refine();
             }
         }
-    }
+    } while (traced_share() < 1 && watch.seconds() <= seconds);
 }
 
 double PanelTally::traced_share() const {

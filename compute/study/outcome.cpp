@@ -65,8 +65,10 @@ void advance_with_checkpoints(Simulation& simulation, Checkpoint& checkpoint,
     const auto save = [&] {
         try {
             checkpoint.save();
+            return true;
         } catch (const InputError& error) { // which is no reason to lose the run as well
             options.say(fmt::format("No checkpoint was saved: {}.", error.what()));
+            return false;
         }
     };
     const double period = options.checkpoint_seconds.value_or(INFINITY);
@@ -80,8 +82,8 @@ void advance_with_checkpoints(Simulation& simulation, Checkpoint& checkpoint,
         }
     }
     if (const RunStatus status = simulation.status();
-        options.checkpoint_seconds && !status.complete && status.histories > 0) {
-        save();
+        options.checkpoint_seconds && !status.complete && status.histories > 0 && save()) {
+        options.say(fmt::format("Saved {}; --resume goes on from it.", checkpoint.file().string()));
     }
 }
 

@@ -73,7 +73,7 @@ TEST_P(Teams, AnInterruptedRunResumesWithOtherWorkersToTheSameBytes) {
         const fs::path out = folder / "parts";
         const Scene scene = small_run(folder, name, on_gpu());
         run_into(scene, {device()}, {.folder = folder / "whole"});
-        run_into(scene, {device()}, interrupted_at(0.1, out));
+        run_into(scene, {device()}, interrupted_at(0.22, out));
         const RunStatus part =
             run_into(scene, {device(), device()}, interrupted_at(0.48, out)).status;
         ASSERT_FALSE(part.complete);
@@ -86,7 +86,7 @@ TEST_P(Teams, AnInterruptedRunResumesWithOtherWorkersToTheSameBytes) {
 
 TEST_P(Teams, AnUncertaintyEndsThemWhereItEndsOneWorker) {
     for (const auto& [name, percent] :
-         {std::pair{"dose", on_gpu() ? "0.5" : "4"}, {"pet", on_gpu() ? "0.5" : "1.5"}}) {
+         {std::pair{"dose", on_gpu() ? "0.5" : "4"}, {"pet", on_gpu() ? "0.25" : "1.5"}}) {
         const TemporaryFolder folder;
         const Scene scene =
             small_run(folder, name, on_gpu(),
