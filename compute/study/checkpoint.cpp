@@ -71,7 +71,6 @@ void Checkpoint::save() {
     signature.copy(header.start.data(), signature.size());
     Archive head;
     head(header);
-    remove_temporaries(file_);
     write_atomically(file_, [&](const std::filesystem::path& temporary) {
         write_bytes(temporary, {head.take_bytes(), body});
     });

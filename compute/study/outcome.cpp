@@ -57,6 +57,7 @@ void begin_in_folder(Simulation& simulation, Checkpoint& checkpoint, const RunOp
     } else if (found) {
         options.say(fmt::format("Starting again; --resume would go on from {}.", file));
     }
+    remove_temporaries(checkpoint.file());
 }
 
 /// Until the run is complete or `keep_going` ends it.
@@ -181,7 +182,6 @@ void write_result_files(const Outcome& outcome, const std::filesystem::path& fol
     write_scene(outcome.loaded->scene, folder / (taken ? "scene-as-run.toml" : "scene.toml"));
     write_text(folder / "result.json", json_text(report_of(outcome).fields));
     if (std::error_code ignored; !outcome.spent_checkpoint.empty()) {
-        remove_temporaries(outcome.spent_checkpoint);
         std::filesystem::remove(outcome.spent_checkpoint, ignored);
     }
 }

@@ -54,12 +54,17 @@ void add_meshes(Checksum& inputs, const Scene& scene) {
 std::string scene_difference(const std::string& ours, const std::string& theirs) {
     std::vector<std::string_view> here = split(ours, '\n');
     std::vector<std::string_view> there = split(theirs, '\n');
+    while (!here.empty() && !there.empty() && here.back() == there.back()) {
+        here.pop_back();
+        there.pop_back();
+    }
     const auto [own_line, other_line] = std::ranges::mismatch(here, there);
-    const auto quoted = [](auto line, const std::vector<std::string_view>& lines) {
-        return line == lines.end() || line->empty() ? "nothing" : fmt::format("'{}'", *line);
+    const auto first_of = [](auto line, auto end) {
+        line = std::find_if_not(line, end, [](std::string_view text) { return text.empty(); });
+        return line == end ? "nothing" : fmt::format("'{}'", *line);
     };
-    return fmt::format("its scene has {} where this one has {}", quoted(other_line, there),
-                       quoted(own_line, here));
+    return fmt::format("its scene has {} where this one has {}", first_of(other_line, there.end()),
+                       first_of(own_line, here.end()));
 }
 
 } // namespace

@@ -170,7 +170,7 @@ protected:
 
 TEST_F(Checkpoints, OneOfAnotherSceneOrOtherInputsIsRefused) {
     interrupt("dose");
-    expect_refusal("where this one has 'seed = 2'", {"run.seed=2"});
+    expect_refusal("has nothing where this one has 'seed = 2'", {"run.seed=2"});
     expect_refusal("has 'radius_mm = 30' where this one has 'radius_mm = 31'",
                    {"region.ball.radius_mm=31"});
     folder.write("spectrum.csv", "40,1\n60,3\n80,1\n");
