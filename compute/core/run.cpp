@@ -65,15 +65,15 @@ void Run::launch(double seconds) {
     status_.histories += count;
 }
 
-/// A GPU runs several histories in the time that one bin takes to reach the leader.
+/// A follower's scores cost time for each bin of the grid, however few its histories are.
 bool Run::block_is_worth_sharing() const {
-    constexpr std::uint64_t histories_per_bin = 8;
-    std::uint64_t bins = 0;
+    const double histories_per_bin = engine_.device().is_cuda() ? 8 : 0.01;
+    double bins = 0;
     for (const Tally* tally : engine_.tallies()) {
-        bins += tally->size();
+        bins += static_cast<double>(tally->size());
     }
-    return !engine_.device().is_cuda() ||
-           (block_end(closed_) - closed_) / team_.size() >= histories_per_bin * bins;
+    return static_cast<double>(block_end(closed_) - closed_) >=
+           histories_per_bin * bins * team_.size();
 }
 
 void Run::close_block() {

@@ -55,7 +55,7 @@ neutron = {{ per_batch = {}, inactive = 2, active = 5 }})";
 // The source reaches out of the world, so that some neutrons are lost.
 constexpr std::string_view fixed_source = R"(run = {{ study = "neutron", histories = {} }}
 neutron.mode = "fixed-source"
-source = [{{ type = "volume", shape = "box", size_mm = [100.02, 50, 50] }}])";
+source = [{{ type = "volume", shape = "box", size_mm = [104, 50, 50] }}])";
 
 void write_dose_inputs(const TemporaryFolder& folder) {
     Volume labels{Grid::centered(IVec3{12}, DVec3{10}, DVec3{0})};

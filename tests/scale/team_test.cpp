@@ -1,5 +1,6 @@
 // Several workers in one process, and checkpoints. On a GPU the workers share the one card.
 #include "compute/io/volume_file.h"
+#include "compute/model/neutron_result.h"
 #include "compute/study/checkpoint.h"
 #include "compute/study/open_scene.h"
 #include "compute/study/outcome.h"
@@ -53,7 +54,8 @@ TEST_P(Teams, OneTwoAndThreeWorkersGiveTheSameBytes) {
         SCOPED_TRACE(name);
         const TemporaryFolder folder;
         const Scene scene = small_run(folder, name, on_gpu());
-        run_into(scene, {device()}, {.folder = folder / "alone"});
+        const Outcome alone = run_into(scene, {device()}, {.folder = folder / "alone"});
+        EXPECT_TRUE(name != "fixed_source" || alone.result.neutron->lost > 0);
         for (const std::size_t workers : {2, 3}) {
             const Outcome shared =
                 run_into(scene, std::vector(workers, device()), {.folder = folder / "shared"});
