@@ -70,7 +70,8 @@ TEST_P(EachStudy, OneTwoAndThreeRanksGiveTheSameBytes) {
 }
 
 TEST_P(EachStudy, AKilledRunResumesToTheSameBytes) {
-    const std::string run = prepare(15) + " -o out --resume";
+    const std::string run =
+        prepare(std::string_view(GetParam()) == "pet" ? 10 : 40) + " -o out --resume";
     ASSERT_EQ(killed(run).status, 137);
     ASSERT_FALSE(fs::exists(folder / "out/result.json"));
     shell("for list in out/*.part; do [ -e $list ] && echo 'after the checkpoint' >>$list; done");

@@ -36,7 +36,7 @@ output = {{ hits = "binary", singles = "csv", coincidences = "binary", sinogram 
 
 constexpr std::string_view fuel = R"(
 grid.voxel_mm = 15
-world = { material = "fuel", shape = "box", size_mm = [100, 100, 100] }
+world = { material = "fuel", shape = "box", size_mm = [100, 100, 100], reflect = ["+x"] }
 region = [{ name = "ball", shape = "sphere", radius_mm = 30, bins = 3 }]
 [[material]]
 name = "fuel"
@@ -52,7 +52,7 @@ scatter_per_cm = [[0.7]]
 constexpr std::string_view eigenvalue = R"(run.study = "neutron"
 neutron = {{ per_batch = {}, inactive = 2, active = 5 }})";
 
-// The source reaches out of the world, so that some neutrons are lost.
+// The source reaches behind the mirror, so that some neutrons are lost.
 constexpr std::string_view fixed_source = R"(run = {{ study = "neutron", histories = {} }}
 neutron.mode = "fixed-source"
 source = [{{ type = "volume", shape = "box", size_mm = [104, 50, 50] }}])";
