@@ -4,6 +4,7 @@
 #include "compute/io/slice_stack.h"
 #include "compute/io/volume_formats.h"
 #include "compute/io/voxel_stream.h"
+#include "compute/io/as_saved.h"
 
 #include <algorithm>
 #include <array>
@@ -28,7 +29,7 @@ public:
                     "has no line 'ElementDataFile = ...': it is cut off, or no MetaImage");
             }
             bytes_ += stream.gcount();
-            const std::string_view field(line.data());
+            const std::string_view field = without_byte_order_mark(line.data());
             if (const std::size_t equals = field.find('='); equals != std::string_view::npos) {
                 fields_[to_lower(trim(field.substr(0, equals)))] = trim(field.substr(equals + 1));
             }
@@ -50,7 +51,8 @@ public:
 
     /// None where the field is absent.
     std::vector<double> numbers(Synonyms keys, std::size_t count) const {
-        const std::string value = text(keys);
+        std::string value = text(keys);
+        std::ranges::replace(value, '\t', ' ');
         std::vector<double> numbers;
         bool readable = true;
         for (const std::string_view word : split(value, ' ')) {
@@ -60,7 +62,7 @@ public:
             }
         }
         if (!readable || (!numbers.empty() && numbers.size() != count)) {
-            throw InputError("{} is '{}', where {} numbers are needed", *keys.begin(), value,
+            throw InputError("{} is '{}', where {} numbers with a decimal point are needed", *keys.begin(), value,
                              count);
         }
         return numbers;
@@ -121,7 +123,7 @@ OpenFile open_data(const Header& header, const fs::path& file, std::size_t data_
     if (same_word(name, "LOCAL")) {
         return open_file(file, header.bytes());
     }
-    const fs::path data = file.parent_path() / name;
+    const fs::path data = named_file(file.parent_path(), name);
     require_file(data);
     const auto size = static_cast<double>(fs::file_size(data));
     double skipped = header.vector({"HeaderSize"}, 1, DVec3{0}).x;

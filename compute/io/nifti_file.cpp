@@ -147,7 +147,7 @@ std::string header_of(const Volume& volume, const fs::path& file) {
 } // namespace
 
 Volume read_nifti(const fs::path& file, Warnings& warnings, const Progress& progress) {
-    const bool zipped = same_word(file.extension().string(), ".gz");
+    const bool zipped = std::fgetc(open_file(file).get()) == 0x1F; // browsers unpack, and keep .gz
     VoxelStream stream(open_file(file), zipped ? Compression::deflate : Compression::none);
     nifti_1_header header{};
     const std::endian order = read_header(stream, header);

@@ -6,6 +6,7 @@
 #include "compute/io/scene_toml.h"
 #include "compute/model/scene_check.h"
 #include "compute/model/scene_fields.h"
+#include "compute/io/as_saved.h"
 
 #include <fmt/ranges.h>
 
@@ -185,7 +186,7 @@ private:
 
     void read(const toml::node& node, const std::string& key, fs::path* out) const {
         const std::string path = text(node, key);
-        *out = path.empty() ? fs::path{} : (folder_ / path).lexically_normal();
+        *out = path.empty() ? fs::path{} : named_file(folder_, path).lexically_normal();
     }
 
     void read(const toml::node& node, const std::string& key,
@@ -236,15 +237,6 @@ private:
     std::string title_;
     fs::path folder_;
 };
-
-toml::table parse_toml(std::string_view text, const std::string& title) {
-    try {
-        return toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        throw InputError("{}:{}: this is not valid TOML: {}", title, error.source().begin.line,
-                         error.description());
-    }
-}
 
 template <class Named>
 void name_the_unnamed(std::vector<Named>& items, std::string_view kind) {

@@ -3,10 +3,13 @@
 #include "compute/core/error.h"
 #include "compute/core/text.h"
 #include "compute/model/scene_fields.h"
+#include "compute/io/as_saved.h"
+#include "compute/io/files.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 namespace kerma {
 namespace {
@@ -115,7 +118,46 @@ void set_path(toml::table& table, const Fields& fields, const std::string& table
     }
 }
 
+/// For a line that is no TOML.
+std::string_view advice_on(std::string_view line) {
+    const auto has = [line](std::string_view part) { return line.find(part) != line.npos; };
+    const auto decimal_comma = [line](std::size_t i) {
+        const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+        return is_digit(line[i - 1]) && line[i] == ',' && is_digit(line[i + 1]);
+    };
+    if (std::ranges::any_of(std::array{"“", "”", "„", "‘", "’"}, has)) {
+        return ". Type straight quotes";
+    }
+    if (has("\\")) {
+        return ". Write a path with /, not with backslashes";
+    }
+    if (!has("=") && !has("[") && !has("]")) {
+        return ". If this line is a title or a remark, start it with #";
+    }
+    if (has(";")) {
+        return ". Put commas between the entries of a list, not semicolons";
+    }
+    for (std::size_t i = 1; i + 1 < line.size(); ++i) {
+        if (decimal_comma(i)) {
+            return ". Write numbers with a decimal point and no thousands mark";
+        }
+    }
+    return "";
+}
+
 } // namespace
+
+toml::table parse_toml(std::string_view text, const std::string& title) {
+    text = naming(title, [text] { return plain_text(text); });
+    try {
+        return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        const std::size_t line = error.source().begin.line;
+        const std::vector<std::string_view> lines = split(text, '\n');
+        throw InputError("{}:{}: this is not valid TOML: {}{}", title, line, error.description(),
+                         line - 1 < lines.size() ? advice_on(lines[line - 1]) : "");
+    }
+}
 
 const toml::node* find_key(const toml::table& table, std::string_view key) {
     return table.get(spelling_in(table, key));

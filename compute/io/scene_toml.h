@@ -7,6 +7,9 @@
 
 namespace kerma {
 
+/// Throws InputError, naming `title`, the line and, for the usual slips, what to type instead.
+toml::table parse_toml(std::string_view text, const std::string& title);
+
 const toml::node* find_key(const toml::table& table, std::string_view key);
 void erase_key(toml::table& table, std::string_view key);
 

@@ -2,6 +2,7 @@
 
 #include "compute/core/text.h"
 #include "compute/io/files.h"
+#include "compute/io/as_saved.h"
 
 #include <algorithm>
 #include <array>
@@ -28,12 +29,6 @@ bool is_comment(std::string_view line) {
 
 /// Without comments and blank rows.
 std::vector<Line> lines_of(std::string_view text) {
-    if (text.find('\0') != std::string_view::npos) {
-        throw InputError("is not UTF-8 text; save it as CSV in UTF-8");
-    }
-    if (text.starts_with("\xEF\xBB\xBF")) {
-        text.remove_prefix(3);
-    }
     std::vector<Line> lines;
     for (int number = 1; !text.empty(); ++number) {
         const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
@@ -138,31 +133,47 @@ TableCell cell_of(const std::string& text, const TableColumn& column, const Line
     return {text, number.value_or(0)};
 }
 
-/// "1,250" may be a decimal or thousands. The table's other numbers must settle it.
-void check_decimal_marks(const std::vector<TableRow>& rows, bool value_is_number) {
-    std::optional<std::pair<int, std::string>> with_comma;
-    bool has_point = false;
-    bool comma_is_decimal = false;
+/// How a table's numbers use a point, or a comma.
+struct MarkUse {
+    int first_line = 0; ///< 0 if none does
+    std::string first_text;
+    bool surely_decimal = false;
+};
+
+MarkUse use_of(char mark, const std::vector<TableRow>& rows, bool value_is_number) {
+    MarkUse use;
     for (const TableRow& row : rows) {
         for (const std::string& text : {row.key.text, value_is_number ? row.value.text : ""}) {
-            has_point |= text.find('.') != std::string::npos;
-            if (const std::size_t comma = text.find(','); comma != std::string::npos) {
-                with_comma = with_comma.value_or(std::pair{row.line, text});
-                comma_is_decimal |= comma > 3 || text.size() != comma + 4 || text.front() == '0';
+            if (const std::size_t at = text.find(mark); at != std::string::npos) {
+                use = use.first_line == 0 ? MarkUse{row.line, text} : use;
+                use.surely_decimal |= at > 3 || text.size() != at + 4 || text.front() == '0';
             }
         }
     }
-    if (with_comma && (has_point || !comma_is_decimal)) {
+    return use;
+}
+
+/// "1,250" may be a decimal or thousands, and so may "1.250" between semicolons, which countries
+/// with a decimal comma use. The table's other numbers must settle it.
+void check_decimal_marks(const std::vector<TableRow>& rows, bool value_is_number, char separator) {
+    const MarkUse comma = use_of(',', rows, value_is_number);
+    const MarkUse point = use_of('.', rows, value_is_number);
+    if (comma.first_line > 0 && (point.first_line > 0 || !comma.surely_decimal)) {
         throw InputError(
             "line {}: the comma in '{}' may mark decimals or thousands. Write all numbers with a "
             "decimal point and no thousands mark",
-            with_comma->first, with_comma->second);
+            comma.first_line, comma.first_text);
+    }
+    if (separator == ';' && point.first_line > 0 && !point.surely_decimal) {
+        throw InputError("line {}: the point in '{}' may mark decimals or thousands. Remove it if "
+                         "it marks thousands; otherwise add a 0 to that number",
+                         point.first_line, point.first_text);
     }
 }
 
 UserTable parse(std::string_view text, const TableColumn& key, const TableColumn& value,
                 ThirdColumn third) {
-    const std::vector<Line> lines = lines_of(text);
+    const std::vector<Line> lines = lines_of(plain_text(text));
     const int numbers = value.holds_numbers ? 2 : 1;
     const char separator = separator_of(lines, numbers);
     const auto numbers_in = [separator](const Line& line) {
@@ -211,7 +222,7 @@ UserTable parse(std::string_view text, const TableColumn& key, const TableColumn
                               cell_of(cells[places.value], value, line),
                               has_third && cells.size() == 3 ? number_in(cells[2]) : std::nullopt});
     }
-    check_decimal_marks(table.rows, value.holds_numbers);
+    check_decimal_marks(table.rows, value.holds_numbers, separator);
     return table;
 }
 

@@ -5,6 +5,7 @@
 #include "compute/io/scene_file.h"
 #include "compute/io/structure_file.h"
 #include "resources/embedded.h"
+#include "compute/io/as_saved.h"
 
 #include <cmath>
 #include <cstdlib>
@@ -101,7 +102,7 @@ Scene open_scene(const std::string& name, std::span<const std::string> settings)
 StructureSettings structures_in(const fs::path& file) {
     fs::path table =
         same_word(file.extension().string(), ".gz") ? fs::path(file).replace_extension() : file;
-    table.replace_extension(".csv");
+    table = named_file(file.parent_path(), table.stem().string() + ".csv");
     return {file, fs::exists(table) && !is_rtstruct(file) ? table : fs::path()};
 }
 

@@ -3,6 +3,7 @@
 #include "compute/core/text.h"
 #include "compute/io/ace/ace_text.h"
 #include "compute/io/files.h"
+#include "compute/io/as_saved.h"
 
 #include <cmath>
 #include <fstream>
@@ -25,8 +26,7 @@ public:
         if (!in_.getline(text_.data(), std::ssize(text_))) {
             return std::nullopt;
         }
-        const std::string_view line(text_.data());
-        return line.starts_with("\xEF\xBB\xBF") ? line.substr(3) : line;
+        return without_byte_order_mark(text_.data());
     }
 
     std::vector<std::string> words() { return ace_words(next().value_or("")); }

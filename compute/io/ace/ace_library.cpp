@@ -3,6 +3,7 @@
 #include "compute/core/text.h"
 #include "compute/io/ace/ace_text.h"
 #include "compute/io/files.h"
+#include "compute/io/as_saved.h"
 
 #include <algorithm>
 #include <set>
@@ -33,8 +34,8 @@ std::vector<AceEntry> read_xsdir(const fs::path& file) {
     fs::path folder = file.parent_path();
     std::vector<AceEntry> entries;
     std::vector<std::string> words;
-    for (std::string_view line : split(text, '\n')) {
-        line = trim(line.starts_with("\xEF\xBB\xBF") ? line.substr(3) : line);
+    for (std::string_view line : split(without_byte_order_mark(text), '\n')) {
+        line = trim(line);
         if (same_word(line.substr(0, 8), "datapath")) {
             line = trim(line.substr(8));
             folder /= trim(line.substr(line.starts_with('=') ? 1 : 0));

@@ -4,6 +4,7 @@
 #include "compute/io/mesh/formats.h"
 #include "compute/io/mesh/parts.h"
 #include "compute/io/mesh/words.h"
+#include "compute/io/as_saved.h"
 
 namespace kerma::mesh_io {
 namespace {
@@ -34,7 +35,7 @@ public:
                 const auto found = colours_.find(std::string(words_.rest_of_line()));
                 colour_ = found == colours_.end() ? std::nullopt : std::optional{found->second};
             } else if (key == "mtllib") {
-                read_materials(source_.file.parent_path() / words_.rest_of_line());
+                read_materials(named_file(source_.file.parent_path(), words_.rest_of_line()));
             }
         }
         return std::move(builder_).finish(source_.warnings);

@@ -96,6 +96,9 @@ Mesh read_off(const Source& source) {
         }
         builder.add_face(corners, words.line());
     }
+    if (words.next_line()) {
+        source.warnings.push_back(uncounted_lines(words.line()));
+    }
     Mesh mesh = std::move(builder).finish(source.warnings);
     comments.apply(mesh);
     return mesh;

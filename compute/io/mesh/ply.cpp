@@ -72,6 +72,9 @@ public:
         for (const Element& element : elements_) {
             read_items(element, element.name != "face" || !comments.cover(element.count));
         }
+        if (!binary_ && !words_.word_on_any_line().empty()) {
+            source_.warnings.push_back(uncounted_lines(words_.line()));
+        }
         Mesh mesh = std::move(builder_).finish(source_.warnings);
         comments.apply(mesh);
         return mesh;
@@ -109,8 +112,11 @@ private:
             key = to_lower(words_.word());
             if (key == "format") {
                 const std::string format = to_lower(words_.word());
-                binary_ = format != "ascii";
                 big_endian_ = format == "binary_big_endian";
+                binary_ = big_endian_ || format == "binary_little_endian";
+                if (!binary_ && format != "ascii") {
+                    words_.refuse_word(format, "ascii, binary_little_endian or binary_big_endian");
+                }
             } else if (key == "element") {
                 const std::string name = to_lower(words_.word());
                 const std::int64_t count = words_.integer("a count");

@@ -1,6 +1,7 @@
 #include "compute/io/mesh/words.h"
 
 #include "compute/core/text.h"
+#include "compute/io/as_saved.h"
 
 #include <algorithm>
 #include <charconv>
@@ -30,7 +31,7 @@ Words::Words(std::string_view text, const Progress& progress) : text_(text), pro
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         throw InputError("is UTF-16 text; save it as UTF-8");
     }
-    place_ = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    place_ = text.size() - without_byte_order_mark(text).size();
 }
 
 void Words::pass_line_end() {
@@ -127,6 +128,11 @@ void Words::refuse_word(std::string_view word, std::string_view what) const {
     std::ranges::replace_if(shown, [](char letter) { return (letter & 0x80) != 0; }, '?');
     refuse(word.empty() ? fmt::format("{} is missing", what)
                         : fmt::format("found '{}' where {} is needed", shown, what));
+}
+
+std::string uncounted_lines(std::size_t first_line) {
+    return fmt::format("holds more than its header counts; all from line {} on is left out",
+                       first_line);
 }
 
 } // namespace kerma::mesh_io

@@ -49,4 +49,7 @@ private:
     std::size_t line_ = 0;
 };
 
+/// The warning for what follows all that a header has counted.
+std::string uncounted_lines(std::size_t first_line);
+
 } // namespace kerma::mesh_io

@@ -10,6 +10,7 @@
 #include "compute/model/pet/positron_emitter.h"
 #include "compute/model/pet/scanner.h"
 #include "compute/model/scene_check.h"
+#include "compute/io/as_saved.h"
 
 #include <fmt/ranges.h>
 
@@ -116,6 +117,7 @@ void read_scanner(const fs::path& file, Scene& scene, Warnings& warnings) {
     scanner.inward = text.entry("the panel's x").triple() * axes * mirror;
     scanner.across = text.entry("the panel's y").triple() * axes;
     scanner.along = text.entry("the panel's z").triple() * axes;
+    text.end_line();
     if (const std::optional<std::string> fault = scanner_fault(scanner)) {
         throw InputError("{}: {}", panels_place, *fault);
     }
@@ -124,7 +126,7 @@ void read_scanner(const fs::path& file, Scene& scene, Warnings& warnings) {
 /// Each is the nuclide with the nearest end point, under the file's own figures.
 std::vector<Source> read_isotopes(const fs::path& file, Warnings& warnings) {
     GpetText text(file);
-    std::vector<Source> isotopes(text.expect("the number of isotopes").whole(1, 1000));
+    std::vector<Source> isotopes(text.expect("the number of isotopes").skip_title().whole(1, 1000));
     text.skip_comment();
     for (std::size_t i = 0; i < isotopes.size(); ++i) {
         Source& source = isotopes[i];
@@ -140,6 +142,7 @@ std::vector<Source> read_isotopes(const fs::path& file, Warnings& warnings) {
         for (int unused = 0; unused < 7; ++unused) {
             text.number();
         }
+        text.end_line();
         text.check(fields(source));
     }
     warnings.push_back(file.string() + ": the spectra's polynomials have no effect: Kerma makes "
@@ -147,9 +150,10 @@ std::vector<Source> read_isotopes(const fs::path& file, Warnings& warnings) {
     return isotopes;
 }
 
-std::vector<Source> read_sources(const fs::path& file, const std::vector<Source>& isotopes) {
+std::vector<Source> read_sources(const fs::path& file, const std::vector<Source>& isotopes,
+ Warnings& warnings) {
     GpetText text(file);
-    std::vector<Source> sources(text.expect("the number of sources").whole(1, 2000));
+    std::vector<Source> sources(text.expect("the number of sources").skip_title().whole(1, 2000));
     text.skip_comment();
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const double atoms = text.expect(fmt::format("source {}", i + 1)).number();
@@ -160,6 +164,7 @@ std::vector<Source> read_sources(const fs::path& file, const std::vector<Source>
         const double kind = text.number();
         const DVec3 center = text.triple() * mm_per_cm;
         const DVec3 size = text.triple() * mm_per_cm;
+        text.end_line();
         if (size == DVec3{0}) {
             source.position_mm = center;
         } else {
@@ -172,6 +177,10 @@ std::vector<Source> read_sources(const fs::path& file, const std::vector<Source>
             source.shape.center_mm = center;
         }
         text.check(fields(source));
+    }
+    if (text.has_more_numbers()) {
+        warnings.push_back(fmt::format("{}: the file counts {} sources, so the rows from here on "
+                                       "have no effect.", text.place(), sources.size()));
     }
     return sources;
 }
@@ -219,7 +228,7 @@ public:
     Scene finish(const fs::path& volumes_stem) {
         read_scanner(scanner_file_, scene_, warnings_);
         if (scene_.sources.empty()) {
-            scene_.sources = read_sources(source_file_, read_isotopes(isotope_file_, warnings_));
+            scene_.sources = read_sources(source_file_, read_isotopes(isotope_file_, warnings_), warnings_);
         }
         const Volume labels = read_raw<std::int32_t>(material_file_, grid_, size_place_);
         Volume densities = read_raw<float>(density_file_, grid_, size_place_);
@@ -238,9 +247,8 @@ private:
         warnings_.push_back(fmt::format("{}: {}", text_.place(), sentence));
     }
 
-    fs::path existing(std::string name, std::string_view what) {
-        std::ranges::replace(name, '\\', '/');
-        fs::path file = (folder_ / name).lexically_normal();
+    fs::path existing(std::string_view name, std::string_view what) {
+        fs::path file = named_file(folder_, name).lexically_normal();
         if (std::error_code unreadable; !fs::exists(file, unreadable)) {
             missing_.push_back(
                 fmt::format("{}: {}, {}, is missing", text_.place(), what, file.string()));
@@ -356,6 +364,7 @@ private:
         }
         text_.entry("the energy window");
         digitizer.window_kev = {text_.number() * kev_per_ev, text_.number() * kev_per_ev};
+        text_.end_line();
         text_.check(fields(digitizer));
     }
 

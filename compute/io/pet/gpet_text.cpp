@@ -2,6 +2,7 @@
 
 #include "compute/core/text.h"
 #include "compute/io/files.h"
+#include "compute/io/as_saved.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,26 +12,56 @@ namespace {
 
 constexpr const char* blanks = " \t\r\n";
 
+bool starts_like_a_number(std::string_view word) {
+    const std::size_t digit = word.find_first_not_of("+-.");
+    return digit < 3 && word[digit] >= '0' && word[digit] <= '9';
+}
+
 } // namespace
 
-GpetText::GpetText(const std::filesystem::path& file)
-    : title_(file.string()), text_(read_text(file, 1 << 20)) {
-    if (text_.starts_with("\xEF\xBB\xBF")) {
-        text_.erase(0, 3);
-    }
-    if (text_.find('\0') != std::string::npos) {
-        throw InputError("{}: is not plain text; save it as UTF-8", title_);
+GpetText::GpetText(const std::filesystem::path& file) : title_(file.string()) {
+    const std::string bytes = read_text(file, 1 << 20);
+    text_ = naming(file, [&bytes] { return plain_text(bytes); });
+    if (text_.find('\n') == std::string::npos) {
+        std::ranges::replace(text_, '\r', '\n');
     }
     text_.erase(text_.find_last_not_of(blanks) + 1);
 }
 
 GpetText& GpetText::entry(std::string what) {
-    expect(std::move(what));
-    if (at_ > 0) {
-        at_ = std::min(text_.find('\n', at_), text_.size());
+    const bool first = at_ == 0;
+    if (!first) {
+        end_line();
     }
-    rest_of_line();
+    expect(std::move(what)).rest_of_line();
+    return first ? skip_title() : *this;
+}
+
+GpetText& GpetText::skip_title() {
+    for (skip_blanks(); !starts_like_a_number(next_word()); skip_blanks()) {
+        rest_of_line();
+    }
     return *this;
+}
+
+void GpetText::end_line() {
+    const std::size_t end = std::min(text_.find('\n', at_), text_.size());
+    at_ = std::min(text_.find_first_not_of(blanks, at_), end);
+    if (starts_like_a_number(next_word())) {
+        refuse(fmt::format("'{}' is a number too many; write numbers with no blanks in them, and "
+                           "leave none out",
+                           next_word().substr(0, 40)));
+    }
+    at_ = end;
+}
+
+bool GpetText::has_more_numbers() {
+    at_ = std::min(text_.find_first_not_of(blanks, at_), text_.size());
+    return starts_like_a_number(next_word());
+}
+
+std::string GpetText::next_word() const {
+    return text_.substr(at_, text_.find_first_of(blanks, at_) - at_);
 }
 
 GpetText& GpetText::expect(std::string what) {
@@ -55,7 +86,7 @@ void GpetText::skip_blanks() {
 
 double GpetText::number() {
     skip_blanks();
-    const std::string word = text_.substr(at_, text_.find_first_of(blanks, at_) - at_);
+    const std::string word = next_word();
     const std::optional<double> value = to_number(word);
     if (!value) {
         refuse(fmt::format("'{}' is not a number; numbers have a decimal point, and blanks between "

@@ -15,6 +15,11 @@ public:
     GpetText& entry(std::string what);
     /// Names the values that follow, where they have no label.
     GpetText& expect(std::string what);
+    /// Passes over lines until one starts with a number.
+    GpetText& skip_title();
+    /// Passes over a remark after the values, but refuses a further number.
+    void end_line();
+    bool has_more_numbers();
     /// Passes over free text, up to the first '#'.
     void skip_comment();
 
@@ -32,6 +37,7 @@ public:
 
 private:
     void skip_blanks();
+    std::string next_word() const;
 
     std::string title_, text_, what_;
     std::size_t at_ = 0;

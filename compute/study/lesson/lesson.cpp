@@ -8,6 +8,7 @@
 #include "compute/study/lesson/setup.h"
 #include "compute/study/open_scene.h"
 #include "resources/embedded.h"
+#include "compute/io/as_saved.h"
 
 #include <fmt/ranges.h>
 
@@ -123,8 +124,9 @@ void find_scene(Lesson& lesson, const fs::path& folder) {
     } else if (names_an_example(lesson.scene)) {
         lesson.scene_text = find_example(lesson.scene).text;
     } else {
-        lesson.scene_text = read_text(folder / lesson.scene);
-        lesson.scene_folder = (folder / lesson.scene).parent_path();
+        const fs::path file = named_file(folder, lesson.scene);
+        lesson.scene_text = read_text(file);
+        lesson.scene_folder = file.parent_path();
     }
 }
 
