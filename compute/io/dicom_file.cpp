@@ -1,6 +1,8 @@
 #include "compute/io/dicom_file.h"
 
 #include "compute/core/error.h"
+#include "compute/io/dicom_fragments.h"
+#include "compute/io/voxel_stream.h"
 
 #include <gdcmDicts.h>
 #include <gdcmGlobal.h>
@@ -10,7 +12,6 @@
 #include <gdcmUIDGenerator.h>
 #include <gdcmWriter.h>
 
-#include <array>
 #include <fstream>
 #include <mutex>
 
@@ -104,30 +105,17 @@ void to_gdcm(const DicomData& data, gdcm::DataSet& set) {
     }
 }
 
-/// Whether compressed pixels run on to their closing mark. GDCM decodes cut-off ones in silence.
-bool has_all_fragments(std::istream& stream) {
-    constexpr std::uint32_t fragment = 0xE000FFFE;
-    constexpr std::uint32_t closing_mark = 0xE0DDFFFE;
-    std::array<std::uint32_t, 2> tag_and_length{};
-    while (stream.read(reinterpret_cast<char*>(tag_and_length.data()), sizeof tag_and_length) &&
-           tag_and_length[0] == fragment) {
-        stream.seekg(tag_and_length[1], std::ios::cur);
-    }
-    return tag_and_length[0] == closing_mark;
-}
-
 /// `stream` is at the pixel data.
 std::size_t most_pixel_bytes(std::istream& stream, const gdcm::TransferSyntax& syntax,
-                             std::size_t file_size) {
-    constexpr std::size_t any = SIZE_MAX;
+                             std::size_t file_size, const DicomData& data) {
     if (syntax.IsEncoded()) { // deflated as a whole
-        return any;
+        return best_deflate_ratio * file_size;
     }
     if (!stream.good()) {
         return 0;
     }
     if (syntax.IsEncapsulated()) {
-        return has_all_fragments(stream) ? any : 0;
+        return most_decoded_bytes(stream, data.word(Tag::bits_allocated).value_or(0) / 8);
     }
     return file_size - std::min<std::size_t>(stream.tellg(), file_size);
 }
@@ -157,9 +145,10 @@ DicomHeader read_dicom_header(const fs::path& file, Tag end) {
         if (!reader.ReadUpToTag(gdcm_tag(end), {gdcm_tag(end)})) {
             return false;
         }
-        header = {from_gdcm(reader.GetFile().GetDataSet(), false),
-                  most_pixel_bytes(stream, reader.GetFile().GetHeader().GetDataSetTransferSyntax(),
-                                   fs::file_size(file))};
+        header.data = from_gdcm(reader.GetFile().GetDataSet(), false);
+        header.most_pixel_bytes =
+            most_pixel_bytes(stream, reader.GetFile().GetHeader().GetDataSetTransferSyntax(),
+                             fs::file_size(file), header.data);
         return true;
     };
     if (!succeeds(read)) {

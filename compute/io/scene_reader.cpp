@@ -228,6 +228,10 @@ private:
         if (rows == nullptr) {
             refuse(node, key, "a list of tables, each headed [[" + key + "]]");
         }
+        if (rows->size() > max_list_length) {
+            throw InputError("{}: there are {} of '{}'; the limit is {}", where(node), rows->size(),
+                             key, max_list_length);
+        }
         list.resize(rows->size());
         for (std::size_t i = 0; i < rows->size(); ++i) {
             read_table((*rows)[i], [&list, i] { return list.fields(i); }, key);

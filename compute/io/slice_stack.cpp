@@ -204,6 +204,12 @@ Volume regular_volume(SliceStack stack, const Grid& nominal, Warnings& warnings,
         warnings.push_back(uneven_warning(stack, nominal, layout));
     }
     const Grid grid = layout.tilted ? upright_grid(nominal, layout) : even_grid(nominal, layout);
+    constexpr std::size_t most_growth = 1000;
+    if (grid.voxel_count() > std::max(most_growth * stack.values.size(), std::size_t{1} << 20)) {
+        throw InputError("its slices lie so far apart or askew that {} voxels would become {}; "
+                         "remove the stray slice, or mend the positions in its header",
+                         stack.values.size(), grid.voxel_count());
+    }
     return in_patient_order({grid, resampled(stack, nominal, layout, grid, progress), stack.unit});
 }
 

@@ -53,6 +53,12 @@ auto conversion(const NumberType& type) {
     }
 }
 
+/// The size of a compressed file says little of what it holds, so room follows what has arrived.
+std::size_t earned_room(std::size_t arrived, std::size_t claimed) {
+    constexpr std::size_t growth = 32;
+    return claimed / growth >= arrived ? earned_room(arrived, claimed / growth) : claimed;
+}
+
 InputError cut_off(const IVec3& size) {
     return InputError("is cut off: it holds fewer than the {} x {} x {} voxels that its header "
                       "claims. Copy or export it again",
@@ -67,7 +73,7 @@ void convert_numbers(const char* numbers, const NumberType& type, const Rescale&
 }
 
 IVec3 checked_size(const DVec3& claimed) {
-    if (smallest(claimed) < 1 || product(claimed) > max_voxels) {
+    if (!(smallest(claimed) >= 1 && product(claimed) <= max_voxels)) {
         throw InputError("has {:.0f} x {:.0f} x {:.0f} voxels; a volume may have from 1 to {} "
                          "(1024 x 1024 x 1024). If the header is sound, crop or coarsen it",
                          claimed.x, claimed.y, claimed.z, max_voxels);
@@ -141,7 +147,6 @@ std::size_t VoxelStream::most_bytes_left() const {
     std::fseek(file_.get(), 0, SEEK_END);
     const long size = std::ftell(file_.get());
     std::fseek(file_.get(), position, SEEK_SET);
-    constexpr std::size_t best_deflate_ratio = 1032;
     return inflater_ ? size * best_deflate_ratio : std::max(0L, size - position);
 }
 
@@ -152,7 +157,6 @@ std::vector<float> VoxelStream::read_voxels(const IVec3& size, const NumberType&
         throw cut_off(size);
     }
     std::vector<float> values;
-    values.reserve(count);
     std::vector<char> numbers;
     while (values.size() < count) {
         progress.report(static_cast<double>(values.size()) / static_cast<double>(count));
@@ -161,6 +165,7 @@ std::vector<float> VoxelStream::read_voxels(const IVec3& size, const NumberType&
         if (read(numbers) < numbers.size()) {
             throw cut_off(size);
         }
+        values.reserve(inflater_ ? earned_room(values.size() + more, count) : count);
         values.resize(values.size() + more);
         convert_numbers(numbers.data(), type, rescale, std::span(values).last(more));
     }

@@ -50,6 +50,8 @@ OpenFile open_file(const std::filesystem::path& file, std::int64_t offset = 0);
 
 enum class Compression { none, deflate };
 
+inline constexpr std::size_t best_deflate_ratio = 1032;
+
 /// Reads on from a file's position. Throws InputError where it is cut off or damaged.
 class VoxelStream {
 public:

@@ -12,7 +12,7 @@ constexpr char plain_cell = '#';
 
 void check_cell_count(const Lattice& lattice, double columns, double rows) {
     if (columns * rows > max_lattice_cells) {
-        throw InputError("lattice '{}' has {:g} × {:g} cells in a layer; the limit is {} in all",
+        throw InputError("lattice '{}' has {:g} × {:g} cells in a layer; the limit is {}",
                          lattice.name, columns, rows, max_lattice_cells);
     }
 }

@@ -12,8 +12,6 @@
 namespace kerma {
 namespace {
 
-constexpr std::size_t max_list_length = 2000;
-
 /// "source 'tube'" for a row that has a name, "dwell 3" for one that has none.
 std::string row_title(const Field& list, const Fields& row, std::size_t index) {
     const auto name = std::ranges::find(row, "name", &Field::key);

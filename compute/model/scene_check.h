@@ -4,6 +4,9 @@
 
 namespace kerma {
 
+/// The most objects that a scene may have, and the most entries of any other list of tables.
+inline constexpr std::size_t max_list_length = 2000;
+
 /// Throws InputError for the first value that is out of range or at odds with another.
 /// It opens no file, so it is quick enough to call on every edit.
 void check_scene(const Scene& scene);

@@ -3,11 +3,11 @@
 #include "compute/model/shape.h"
 #include "tests/io/real_data.h"
 #include "tests/support/matchers.h"
+#include "tests/support/raw_files.h"
 
 #include <sys/resource.h>
 
 #include <csignal>
-#include <cstring>
 
 namespace kerma::test {
 namespace {
@@ -114,25 +114,9 @@ TEST(VolumeFile, EqualVolumesGiveEqualBytes) {
     }
 }
 
-/// A NIfTI-1 file by the standard's byte offsets: 2 x 1 x 2 voxels of 2, 3 and 4 mm, holding 1
-/// to 4.
-struct Nifti {
-    std::string bytes = std::string(352, '\0') + "\1\2\3\4";
-
-    Nifti() {
-        put<int>(0, {348}).put<short>(40, {3, 2, 1, 2}).put<short>(70, {2, 8});
-        put<float>(76, {1, 2, 3, 4}).put<float>(108, {352}).put<char>(344, {'n', '+', '1'});
-    }
-    template <class T>
-    Nifti& put(std::size_t offset, std::initializer_list<T> values) {
-        std::memcpy(&bytes[offset], values.begin(), values.size() * sizeof(T));
-        return *this;
-    }
-};
-
 TEST(Nifti, QformIsRasAndQfacTurnsTheSlicesRound) {
     const TemporaryFolder folder;
-    Nifti file;
+    NiftiBytes file;
     file.put<short>(252, {1}).put<float>(268, {10, 20, 30}).put<float>(76, {-1});
     const Volume volume = load(folder.write("a.nii", file.bytes));
     EXPECT_EQ(volume.grid.axes, DMat3{1});
@@ -143,7 +127,7 @@ TEST(Nifti, QformIsRasAndQfacTurnsTheSlicesRound) {
 
 TEST(Nifti, SformComesBeforeQformAndTheSlopeApplies) {
     const TemporaryFolder folder;
-    Nifti file;
+    NiftiBytes file;
     file.put<short>(252, {1, 1}).put<float>(112, {0.5F, -10});
     file.put<float>(280,
                     {0, 0, 4, 7, /**/ 2, 0, 0, 8, /**/ 0, 3, 0, 9}); // i runs anterior, k right
@@ -187,7 +171,7 @@ TEST(VolumeFile, HeadersThatClaimTooMuchAreRefused) {
          {std::pair<short, const char*>{30000, "from 1 to 1073741824"}, {1000, "cut off"}}) {
         const std::string sizes = fmt::format("{0} {0} {0}", side);
         for (const fs::path& file :
-             {folder.write("a.nii", Nifti().put<short>(42, {side, side, side}).bytes),
+             {folder.write("a.nii", NiftiBytes().put<short>(42, {side, side, side}).bytes),
               folder.write("a.nrrd", fmt::format("{}sizes: {}\n\n1234", nrrd_start, sizes)),
               folder.write("a.mha", fmt::format("NDims = 3\nDimSize = {}\nElementType = "
                                                 "MET_INT\nElementDataFile = LOCAL\n1234",
@@ -222,7 +206,7 @@ TEST(VolumeFile, WhatIsNoVolumeIsRefusedByName) {
     EXPECT_THAT([&] { load(folder.write("a.mha", text)); }, refuses_with("a.mha", "MetaImage"));
     EXPECT_THAT([&] { load(folder.path()); }, refuses_with("no DICOM image series"));
     EXPECT_THAT(
-        [&] { load(folder.write("4d.nii", Nifti().put<short>(40, {4, 2, 1, 1, 2}).bytes)); },
+        [&] { load(folder.write("4d.nii", NiftiBytes().put<short>(40, {4, 2, 1, 1, 2}).bytes)); },
         refuses_with("2 time points"));
     EXPECT_THAT([&] { write_volume(dose_on({{1, 1, 1}}), folder / "a.png"); },
                 refuses_with("a.png", ".nrrd"));

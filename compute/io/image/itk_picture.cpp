@@ -95,6 +95,10 @@ Image decode(itk::ImageIOBase& io, PictureFormat format) {
     if (channels > 4 || (io.GetNumberOfDimensions() > 2 && io.GetDimensions(2) > 1)) {
         throw InputError("has several pages, or more than four channels; save one by itself");
     }
+    constexpr std::size_t most_pixels_a_byte = 8 * best_deflate_ratio; // of one bit each
+    if (std::size_t{1} * size.x * size.y > most_pixels_a_byte * fs::file_size(io.GetFileName())) {
+        throw cut_off_picture();
+    }
     select_all(io);
     std::vector<char> bytes(io.GetImageSizeInBytes());
     io.Read(bytes.data());

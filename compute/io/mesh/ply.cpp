@@ -186,7 +186,7 @@ private:
         const auto colour = [&] {
             return to_colour({values_[3], values_[4], values_[5]}, red->type->full);
         };
-        for (std::size_t item = 0; item < element.count; ++item) {
+        for (std::size_t item = 0; item < element.count && !element.properties.empty(); ++item) {
             if (binary_ && item % 65536 == 0) {
                 source_.progress.report(1 - static_cast<double>(data_.size()) /
                                                 static_cast<double>(source_.bytes.size()));

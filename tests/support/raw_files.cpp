@@ -1,0 +1,88 @@
+#include "tests/support/raw_files.h"
+
+#include <algorithm>
+
+namespace kerma::test {
+namespace {
+
+std::string little_endian(std::size_t number, int bytes) {
+    return {reinterpret_cast<const char*>(&number), static_cast<std::size_t>(bytes)};
+}
+
+std::string big_endian(std::size_t number) {
+    std::string bytes = little_endian(number, 4);
+    std::ranges::reverse(bytes);
+    return bytes;
+}
+
+std::string tag_bytes(std::uint32_t tag) {
+    return little_endian(tag >> 16, 2) + little_endian(tag, 2);
+}
+
+/// PS3.5 7.1.2.
+std::string element(std::uint32_t tag, const std::string& kind, std::string value) {
+    value.append(value.size() % 2, kind == "UI" ? '\0' : ' ');
+    return tag_bytes(tag) + kind + little_endian(value.size(), 2) + value;
+}
+
+} // namespace
+
+DicomData ct_slice() {
+    return {{{Tag::sop_class_uid, "1.2.840.10008.5.1.4.1.1.2"},
+             {Tag::sop_instance_uid, "1.2.3"},
+             {Tag::modality, "CT"},
+             {Tag::photometric_interpretation, "MONOCHROME2"},
+             {Tag::pixel_spacing, "1\\1"},
+             {Tag::image_position, "0\\0\\0"},
+             {Tag::image_orientation, "1\\0\\0\\0\\1\\0"},
+             {Tag::rows, little_endian(1, 2)},
+             {Tag::columns, little_endian(2, 2)},
+             {Tag::samples_per_pixel, little_endian(1, 2)},
+             {Tag::bits_allocated, little_endian(16, 2)},
+             {Tag::bits_stored, little_endian(16, 2)},
+             {Tag::high_bit, little_endian(15, 2)},
+             {Tag::pixel_representation, little_endian(1, 2)},
+             {Tag::pixel_data, little_endian(0x00020001, 4)}}};
+}
+
+std::string compressed_dicom(const std::string& transfer_syntax, int side,
+                             const std::string& fragment) {
+    DicomData slice = ct_slice();
+    slice.values[Tag::rows] = slice.values[Tag::columns] = little_endian(side, 2);
+    slice.values.erase(Tag::pixel_data);
+    const std::string meta = element(0x00020010, "UI", transfer_syntax);
+    std::string bytes = std::string(128, '\0') + "DICM" +
+                        element(0x00020000, "UL", little_endian(meta.size(), 4)) + meta;
+    for (const auto& [tag, value] : slice.values) {
+        const char* kind = tag < Tag::modality                       ? "UI"
+                           : value.find('\\') != std::string::npos   ? "DS"
+                           : value == "CT" || value == "MONOCHROME2" ? "CS"
+                                                                     : "US";
+        bytes += element(static_cast<std::uint32_t>(tag), kind, value);
+    }
+    const auto item = [](std::uint32_t tag, const std::string& value) {
+        return tag_bytes(tag) + little_endian(value.size(), 4) + value;
+    };
+    return bytes + element(0x7FE00010, "OB", "") + little_endian(0xFFFFFFFF, 4) +
+           item(0xFFFEE000, "") + item(0xFFFEE000, fragment) + item(0xFFFEE0DD, "");
+}
+
+std::string bmp_header(int width, int height) {
+    return "BM" + little_endian(0, 8) + little_endian(54, 4) + little_endian(40, 4) +
+           little_endian(width, 4) + little_endian(height, 4) + little_endian(1, 2) +
+           little_endian(24, 2) + std::string(24, '\0');
+}
+
+std::string png_claiming(std::string png, int width, int height) {
+    png.replace(16, 8, big_endian(width) + big_endian(height));
+    std::uint32_t crc = ~0U;
+    for (const unsigned char byte : png.substr(12, 17)) {
+        crc ^= byte;
+        for (int bit = 0; bit < 8; ++bit) {
+            crc = crc >> 1 ^ (crc % 2 * 0xEDB88320);
+        }
+    }
+    return png.replace(29, 4, big_endian(~crc));
+}
+
+} // namespace kerma::test
