@@ -38,7 +38,11 @@ public:
             fmt::print(stderr, "kerma-cli: warning: {}\n", warning);
         }
         report.json["warnings"] = report.warnings;
-        fmt::print("{}", as_json_ ? json_text(report.json) : report.text);
+        const std::string out = as_json_ ? json_text(report.json) : report.text;
+        if (std::fwrite(out.data(), 1, out.size(), stdout) < out.size() || std::fflush(stdout) != 0) {
+            throw InputError("standard output cannot be written: {}",
+                             std::generic_category().message(errno));
+        }
         return report.exit_status;
     }
 

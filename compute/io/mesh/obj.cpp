@@ -139,10 +139,13 @@ void write_obj(const Mesh& mesh, const fs::path& file, Warnings& /*warnings*/) {
             fmt::format_to(out, "f {} {} {}\n", triangle->x + 1, triangle->y + 1, triangle->z + 1);
         }
     }
-    write_text(file, text);
-    if (coloured) {
-        write_text(material_file, materials);
-    }
+    // Nested, so that neither file is replaced before both are written.
+    write_atomically(file, [&](const fs::path& temporary) {
+        write_bytes(temporary, {text});
+        if (coloured) {
+            write_text(material_file, materials);
+        }
+    });
 }
 
 } // namespace kerma::mesh_io
