@@ -226,7 +226,14 @@ std::string unit_of(const DicomData& data) {
     if (const auto unit = pet_units.find(data.text(Tag::pet_units)); unit != pet_units.end()) {
         return unit->second;
     }
-    return modality == "CT" ? "HU" : "";
+    if (modality != "CT") {
+        return "";
+    }
+    // A spectral CT may hold other quantities (PS3.3 C.8.2.1 and C.11.1.1.2).
+    std::string kind =
+        attributes(data, 0, Tag::pixel_value_transformation_sequence).text(Tag::rescale_type);
+    constexpr std::array others{"MGML", "Z_EFF", "ED", "EDW", "PCT", "OD"};
+    return std::ranges::count(others, kind) > 0 ? kind : "HU";
 }
 
 std::optional<GreyWindow> window_of(const DicomData& data) {
@@ -240,6 +247,7 @@ std::optional<GreyWindow> window_of(const DicomData& data) {
 
 bool is_placed_image(const DicomData& data) {
     return data.word(Tag::rows) && data.word(Tag::samples_per_pixel).value_or(1) == 1 &&
+           data.text(Tag::photometric_interpretation) != "PALETTE COLOR" &&
            !attributes(data, 0, Tag::plane_position_sequence).text(Tag::image_position).empty();
 }
 

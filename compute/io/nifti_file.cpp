@@ -33,16 +33,20 @@ std::endian read_header(VoxelStream& stream, nifti_1_header& header) {
         throw InputError("does not begin with a whole NIfTI-1 header: it is cut off, NIfTI-2, or "
                          "no image. Export it again as NIfTI-1 or NRRD");
     }
-    if (header.sizeof_hdr == header_bytes) {
+    const auto has_rank = [&header] { return header.dim[0] >= 1 && header.dim[0] <= 7; };
+    if (has_rank()) { // the standard's own test of the byte order
         return std::endian::little;
     }
     swap_nifti_header(&header, 1);
+    if (!has_rank()) {
+        throw InputError("its header is damaged: dim[0] is not from 1 to 7. Export it again");
+    }
     return std::endian::big;
 }
 
 IVec3 size_of(const nifti_1_header& header) {
     DVec3 size{1};
-    for (int axis = 0; axis < std::min<int>(header.dim[0], 7); ++axis) {
+    for (int axis = 0; axis < header.dim[0]; ++axis) {
         if (axis < 3) {
             size[axis] = header.dim[axis + 1];
         } else if (header.dim[axis + 1] > 1) {
@@ -84,6 +88,12 @@ mat44 affine_of(const nifti_1_header& header, Warnings& warnings) {
         return affine;
     }
     const float* step = header.pixdim;
+    for (int axis = 1; axis <= std::min<int>(header.dim[0], 3); ++axis) {
+        if (header.dim[axis] > 1 && !(step[axis] > 0)) { // the library would put 1 in its place
+            throw InputError("its pixdim[{}] is {:g}, where a spacing above 0 is needed; mend its "
+                             "header", axis, step[axis]);
+        }
+    }
     if (header.qform_code > 0) {
         return nifti_quatern_to_mat44(header.quatern_b, header.quatern_c, header.quatern_d,
                                       header.qoffset_x, header.qoffset_y, header.qoffset_z, step[1],

@@ -202,7 +202,14 @@ StructureSet read_rtstruct(const std::filesystem::path& file, Warnings& warnings
         warnings.emplace_back("no structure spans two slices, so contours are taken as 1 mm thick");
     }
     StructureSet set{{}, definitions.front().text(Tag::referenced_frame_of_reference_uid)};
-    for (const Roi& roi : rois) {
+    for (std::size_t i = 0; i < rois.size(); ++i) {
+        const Roi& roi = rois[i];
+        const std::string frame = definitions[i].text(Tag::referenced_frame_of_reference_uid);
+        if (frame != set.frame_of_reference && !frame.empty() && !set.frame_of_reference.empty()) {
+            warnings.push_back(fmt::format("'{}' was drawn in another frame of reference than '{}', "
+                                           "so one of them may be out of place",
+                                           roi.name, rois.front().name));
+        }
         set.add(make_structure(roi.name, roi.colour, roi.axes, thickened(roi, slices)));
     }
     return set;

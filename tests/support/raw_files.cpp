@@ -45,6 +45,22 @@ DicomData ct_slice() {
              {Tag::pixel_data, little_endian(0x00020001, 4)}}};
 }
 
+DicomData square_rtstruct() {
+    DicomData contours{{{Tag::referenced_roi_number, "1"}, {Tag::roi_display_color, R"(255\0\0)"}}};
+    for (const char* points : {R"(0\0\0\9\0\0\9\9\0\0\9\0)", R"(0\0\2\9\0\2\9\9\2\0\9\2)"}) {
+        contours.sequences[Tag::contour_sequence].push_back(
+            {{{Tag::contour_geometric_type, "CLOSED_PLANAR"}, {Tag::contour_data, points}}});
+    }
+    const DicomData definition{{{Tag::roi_number, "1"},
+                                {Tag::roi_name, "square"},
+                                {Tag::referenced_frame_of_reference_uid, "1.2.4"}}};
+    return {{{Tag::sop_class_uid, "1.2.840.10008.5.1.4.1.1.481.3"},
+             {Tag::sop_instance_uid, "1.2.3"},
+             {Tag::modality, "RTSTRUCT"}},
+            {{Tag::structure_set_roi_sequence, {definition}},
+             {Tag::roi_contour_sequence, {contours}}}};
+}
+
 std::string compressed_dicom(const std::string& transfer_syntax, int side,
                              const std::string& fragment) {
     DicomData slice = ct_slice();

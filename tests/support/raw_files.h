@@ -26,6 +26,9 @@ struct NiftiBytes {
 /// One row of two signed 16-bit pixels, 1 and 2.
 DicomData ct_slice();
 
+/// One structure: a square on two slices.
+DicomData square_rtstruct();
+
 /// A square 16-bit CT slice in the explicit syntax, with one fragment of an even length.
 std::string compressed_dicom(const std::string& transfer_syntax, int side,
                              const std::string& fragment);

@@ -67,6 +67,19 @@ std::optional<AceTable> read_opening(Lines& lines) {
     return AceTable{name, *mass_ratio, *kt_mev * kev_per_mev};
 }
 
+/// NXS and JXS have the format 8I9, so a number of nine digits touches the one before it.
+std::vector<std::string> in_columns_of_nine(const std::vector<std::string>& words) {
+    constexpr std::size_t width = 9;
+    std::vector<std::string> columns;
+    for (const std::string& word : words) {
+        for (std::size_t begin = 0, end = (word.size() - 1) % width + 1; begin < word.size();
+             begin = end, end += width) {
+            columns.push_back(word.substr(begin, end - begin));
+        }
+    }
+    return columns;
+}
+
 /// IZAW, NXS and JXS. False if they are cut off or are no numbers.
 bool read_arrays(Lines& lines, AceTable& table) {
     for (int line = 0; line < 4; ++line) {
@@ -79,7 +92,7 @@ bool read_arrays(Lines& lines, AceTable& table) {
     }
     std::vector<int> numbers;
     for (int line = 0; line < 6; ++line) {
-        for (const std::string& word : lines.words()) {
+        for (const std::string& word : in_columns_of_nine(lines.words())) {
             const std::optional<double> number = to_number(word);
             if (!number || std::abs(*number) > 2e9) {
                 return false;
