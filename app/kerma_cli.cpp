@@ -39,7 +39,8 @@ public:
         }
         report.json["warnings"] = report.warnings;
         const std::string out = as_json_ ? json_text(report.json) : report.text;
-        if (std::fwrite(out.data(), 1, out.size(), stdout) < out.size() || std::fflush(stdout) != 0) {
+        if (std::fwrite(out.data(), 1, out.size(), stdout) < out.size() ||
+            std::fflush(stdout) != 0) {
             throw InputError("standard output cannot be written: {}",
                              std::generic_category().message(errno));
         }

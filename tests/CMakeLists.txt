@@ -67,6 +67,13 @@ target_compile_definitions(scale_tests PRIVATE
     KERMA_CLI="$<TARGET_FILE:kerma-cli>" KERMA_MPIRUN="${MPIRUN}")
 add_dependencies(scale_tests kerma-cli)
 
+add_library(kerma_test_parsers STATIC fuzz/parsers.cpp)
+target_link_libraries(kerma_test_parsers PUBLIC kerma_study kerma_test_support)
+target_link_libraries(study_tests PRIVATE kerma_test_parsers)
+if(KERMA_CLANG) # fuzz/run sets it
+    add_subdirectory(fuzz)
+endif()
+
 # A device-only function called from host code is an error that says so, with either compiler.
 set(misuse -DCALL_FROM_HOST -I${PROJECT_SOURCE_DIR} -c -o misuse.o
            ${CMAKE_CURRENT_SOURCE_DIR}/compile_fail/device_only_call.cpp)

@@ -1,10 +1,10 @@
 // MetaImage: lines of "Key = value", then the voxels, in the same file (.mha) or another (.mhd).
 #include "compute/core/text.h"
+#include "compute/io/as_saved.h"
 #include "compute/io/files.h"
 #include "compute/io/slice_stack.h"
 #include "compute/io/volume_formats.h"
 #include "compute/io/voxel_stream.h"
-#include "compute/io/as_saved.h"
 
 #include <algorithm>
 #include <array>
@@ -62,8 +62,8 @@ public:
             }
         }
         if (!readable || (!numbers.empty() && numbers.size() != count)) {
-            throw InputError("{} is '{}', where {} numbers with a decimal point are needed", *keys.begin(), value,
-                             count);
+            throw InputError("{} is '{}', where {} numbers with a decimal point are needed",
+                             *keys.begin(), value, count);
         }
         return numbers;
     }

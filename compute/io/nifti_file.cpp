@@ -91,7 +91,8 @@ mat44 affine_of(const nifti_1_header& header, Warnings& warnings) {
     for (int axis = 1; axis <= std::min<int>(header.dim[0], 3); ++axis) {
         if (header.dim[axis] > 1 && !(step[axis] > 0)) { // the library would put 1 in its place
             throw InputError("its pixdim[{}] is {:g}, where a spacing above 0 is needed; mend its "
-                             "header", axis, step[axis]);
+                             "header",
+                             axis, step[axis]);
         }
     }
     if (header.qform_code > 0) {

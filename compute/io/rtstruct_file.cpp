@@ -206,9 +206,10 @@ StructureSet read_rtstruct(const std::filesystem::path& file, Warnings& warnings
         const Roi& roi = rois[i];
         const std::string frame = definitions[i].text(Tag::referenced_frame_of_reference_uid);
         if (frame != set.frame_of_reference && !frame.empty() && !set.frame_of_reference.empty()) {
-            warnings.push_back(fmt::format("'{}' was drawn in another frame of reference than '{}', "
-                                           "so one of them may be out of place",
-                                           roi.name, rois.front().name));
+            warnings.push_back(
+                fmt::format("'{}' was drawn in another frame of reference than '{}', "
+                            "so one of them may be out of place",
+                            roi.name, rois.front().name));
         }
         set.add(make_structure(roi.name, roi.colour, roi.axes, thickened(roi, slices)));
     }

@@ -1,12 +1,12 @@
 #include "compute/io/scene_file.h"
 
 #include "compute/core/text.h"
+#include "compute/io/as_saved.h"
 #include "compute/io/files.h"
 #include "compute/io/keys_file.h"
 #include "compute/io/scene_toml.h"
 #include "compute/model/scene_check.h"
 #include "compute/model/scene_fields.h"
-#include "compute/io/as_saved.h"
 
 #include <fmt/ranges.h>
 

@@ -2,9 +2,9 @@
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
-#include "compute/model/scene_fields.h"
 #include "compute/io/as_saved.h"
 #include "compute/io/files.h"
+#include "compute/model/scene_fields.h"
 
 #include <fmt/ranges.h>
 

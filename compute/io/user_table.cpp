@@ -1,8 +1,8 @@
 #include "compute/io/user_table.h"
 
 #include "compute/core/text.h"
-#include "compute/io/files.h"
 #include "compute/io/as_saved.h"
+#include "compute/io/files.h"
 
 #include <algorithm>
 #include <array>

@@ -2,10 +2,10 @@
 
 #include "compute/core/error.h"
 #include "compute/core/text.h"
+#include "compute/io/as_saved.h"
 #include "compute/io/scene_file.h"
 #include "compute/io/structure_file.h"
 #include "resources/embedded.h"
-#include "compute/io/as_saved.h"
 
 #include <cmath>
 #include <cstdlib>

@@ -29,7 +29,8 @@ std::vector<Save> saves() {
                           {"convert a.off out/a.obj", "a.obj"},
                           {"run dose.toml" + run, "dose.nrrd"},
                           {"run pet.toml" + run, "hits.csv"}};
-    for (const std::string name : {"a.nrrd", "a.nii", "a.nii.gz", "a.mha", "a.dcm", "a.png", "a.tif"}) {
+    for (const std::string name :
+         {"a.nrrd", "a.nii", "a.nii.gz", "a.mha", "a.dcm", "a.png", "a.tif"}) {
         all.push_back({"convert a.nrrd out/" + name, name});
     }
     for (const std::string name : {"a.stl", "a.ply", "a.off", "a.gltf", "a.glb"}) {
@@ -46,8 +47,9 @@ protected:
         write_volume(labels, folder / "a.nrrd");
         folder.write("a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2 255 0 0\n");
         const std::string point = "[[source]]\ntype = 'point'\nposition_mm = [0, 0, 0]\n";
-        folder.write("dose.toml", "run.histories = 100\ngrid = { voxel_mm = 1, size_mm = [9, 9, 9] }\n" +
-                                      point + "energy_kev = 60");
+        folder.write("dose.toml",
+                     "run.histories = 100\ngrid = { voxel_mm = 1, size_mm = [9, 9, 9] }\n" + point +
+                         "energy_kev = 60");
         folder.write("pet.toml", "run = { study = 'pet', histories = 100 }\noutput.hits = 'csv'\n"
                                  "scanner.preset = 'inveon'\nreconstruction.enabled = false\n" +
                                      point + "nuclide = 'F-18'\nactivity_mbq = 1e-5");
@@ -80,8 +82,9 @@ TEST_P(FileFaults, LeaveTheEarlierFilesWhole) {
     const auto earlier = files();
 
     // The disk fills just before the end, where a buffer hides it until the file is closed.
-    EXPECT_THAT(save_after(fmt::format("trap '' XFSZ; prlimit --fsize={}", size - 12)),
-                AllOf(HasSubstr(name + ": cannot be written: File too large"), HasSubstr("status 2")));
+    EXPECT_THAT(
+        save_after(fmt::format("trap '' XFSZ; prlimit --fsize={}", size - 12)),
+        AllOf(HasSubstr(name + ": cannot be written: File too large"), HasSubstr("status 2")));
     EXPECT_EQ(files(), earlier);
 
     // Root may write anywhere until it gives up the right.

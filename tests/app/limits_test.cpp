@@ -174,7 +174,8 @@ TEST_F(Limits, FileSizes) {
     sparse("a.obj", (std::uintmax_t{8} << 30) + 1);
     expect_refusal("info a.obj", "the limit for such a file is 8192 MiB");
     sparse("a.dat", std::uintmax_t{64} * 50'000'001);
-    expect_refusal("b.toml", "run.study = 'pet'\nsource = [{ type = 'phase_space', file = 'a.dat' }]",
+    expect_refusal("b.toml",
+                   "run.study = 'pet'\nsource = [{ type = 'phase_space', file = 'a.dat' }]",
                    "the limit is 50000000");
 }
 

@@ -72,7 +72,8 @@ TEST_F(Standards, StructuresOfTwoFramesOfReferenceAreNotMixedInSilence) {
     write_dicom(set, folder / "a.dcm");
     Warnings warnings;
     read_structures(folder / "a.dcm", {}, warnings);
-    EXPECT_THAT(warnings, ElementsAre(testing::HasSubstr("'on the MR' was drawn in another frame")));
+    EXPECT_THAT(warnings,
+                ElementsAre(testing::HasSubstr("'on the MR' was drawn in another frame")));
 }
 
 TEST_F(Standards, NiftisByteOrderFollowsItsNumberOfDimensions) {
@@ -112,9 +113,8 @@ TEST_F(Standards, Nifti2IsRefusedByName) {
 }
 
 TEST_F(Standards, NumbersInAnAceHeaderMayFillTheirNineColumns) {
-    const std::string text =
-        " 92235.80c  233.024800  2.5301E-08   12/17/12\n\n" +
-        ace_arrays({1}, {1, 23, 123456789, 987654321, 4}, {0.5});
+    const std::string text = " 92235.80c  233.024800  2.5301E-08   12/17/12\n\n" +
+                             ace_arrays({1}, {1, 23, 123456789, 987654321, 4}, {0.5});
     const AceTable table = read_ace_table({.file = folder.write("a.ace", text)});
     EXPECT_THAT(std::span(table.jxs).subspan(1, 5), ElementsAre(1, 23, 123456789, 987654321, 4));
 }

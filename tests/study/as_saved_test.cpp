@@ -103,9 +103,9 @@ TEST_F(AsSaved, NamesInFilesLeadWhereTheyDoOnWindows) {
     EXPECT_FALSE(exists(ct("Patienten/müller, a.NII")));
 
     folder.write("ct.raw", "\7\x09");
-    const fs::path header = folder.write(
-        "CT.MHD", "\uFEFFNDims = 3\r\nDimSize = 2\t1\t1\r\nElementType = MET_UCHAR\r\n"
-                  "ElementDataFile = CT.RAW\r\n");
+    const fs::path header =
+        folder.write("CT.MHD", "\uFEFFNDims = 3\r\nDimSize = 2\t1\t1\r\nElementType = MET_UCHAR\r\n"
+                               "ElementDataFile = CT.RAW\r\n");
     EXPECT_THAT(read_volume(header, warnings).values, ElementsAre(7, 9));
     const fs::path names = folder.write("CT.CSV", "7,liver\n");
     EXPECT_EQ(structures_in(header).names, names);

@@ -65,7 +65,8 @@ void for_each_key(const Fields& table, const std::string& place, const KeyVisito
                 for_each_key(list->fields(i), fmt::format("{}{}{}.", place, field.key, i), visit);
             }
         } else if (const auto* group = std::get_if<Group>(&field.value)) {
-            for_each_key(field.is_set() ? group->fields() : Fields{}, place + field.key + '.', visit);
+            for_each_key(field.is_set() ? group->fields() : Fields{}, place + field.key + '.',
+                         visit);
         } else {
             visit(place + field.key, field);
         }
@@ -95,7 +96,8 @@ std::map<std::string, std::string> values_of(const Scene& whole) {
 
 void change_a_key(Scene& scene, Dice& dice) {
     Fields keys;
-    for_each_key(fields(scene), "", [&](const auto&, const Field& field) { keys.push_back(field); });
+    for_each_key(fields(scene), "",
+                 [&](const auto&, const Field& field) { keys.push_back(field); });
     const Field& key = keys.at(dice.below(keys.size()));
     const auto number = [&] { return dice.within(key.limits); };
     std::visit(
@@ -170,8 +172,12 @@ TEST(Property, AMeshSavesAndLoadsWithEveryCornerInItsPlace) {
         for (int i = dice.below(30); i >= 0; --i) {
             mesh.triangles.emplace_back(dice.below(7), 7 + dice.below(7), 14 + dice.below(6));
         }
-        for (const auto& [name, rounding] : {std::pair{"a.obj", 0.0}, {"a.off", 0}, {"a.ply", 0},
-                                             {"a.stl", 1e-6}, {"a.gltf", 1e-6}, {"a.glb", 1e-6}}) {
+        for (const auto& [name, rounding] : {std::pair{"a.obj", 0.0},
+                                             {"a.off", 0},
+                                             {"a.ply", 0},
+                                             {"a.stl", 1e-6},
+                                             {"a.gltf", 1e-6},
+                                             {"a.glb", 1e-6}}) {
             SCOPED_TRACE(fmt::format("{}, seed {}", name, seed));
             Warnings warnings;
             write_mesh(mesh, folder / name, warnings);
@@ -323,7 +329,8 @@ TEST_P(Properties, ARigidMotionOfASceneChangesNoFigure) {
 }
 
 TEST_P(Properties, ARigidMotionOfASceneMovesItsDose) {
-    // Nearly all of a 10 keV beam stops where it first collides: at 1 / (5.329 /cm) in water (NIST).
+    // Nearly all of a 10 keV beam stops where it first collides: at 1 / (5.329 /cm) in water
+    // (NIST).
     const Scene scene = parse_scene(R"(run.histories = 2e4
         world = { material = "water", shape = "sphere", radius_mm = 100 }
         grid = { voxel_mm = 0.5, size_mm = [36, 36, 36] }
@@ -339,8 +346,8 @@ TEST_P(Properties, ARigidMotionOfASceneMovesItsDose) {
         glm::dvec4 moments{0};
         for (std::size_t i = 0; i < dose.size(); ++i) {
             if (dose[i] > 0) {
-                moments += glm::dvec4(result->grid.to_patient(result->grid.voxel(i)), 1) *
-                           double{dose[i]};
+                moments +=
+                    glm::dvec4(result->grid.to_patient(result->grid.voxel(i)), 1) * double{dose[i]};
             }
         }
         EXPECT_LT(glm::distance(DVec3(moments) / moments.w, motion({3 + 10 / 5.329, 2, 1})), 0.5)

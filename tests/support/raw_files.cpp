@@ -54,11 +54,11 @@ DicomData square_rtstruct() {
     const DicomData definition{{{Tag::roi_number, "1"},
                                 {Tag::roi_name, "square"},
                                 {Tag::referenced_frame_of_reference_uid, "1.2.4"}}};
-    return {{{Tag::sop_class_uid, "1.2.840.10008.5.1.4.1.1.481.3"},
-             {Tag::sop_instance_uid, "1.2.3"},
-             {Tag::modality, "RTSTRUCT"}},
-            {{Tag::structure_set_roi_sequence, {definition}},
-             {Tag::roi_contour_sequence, {contours}}}};
+    return {
+        {{Tag::sop_class_uid, "1.2.840.10008.5.1.4.1.1.481.3"},
+         {Tag::sop_instance_uid, "1.2.3"},
+         {Tag::modality, "RTSTRUCT"}},
+        {{Tag::structure_set_roi_sequence, {definition}}, {Tag::roi_contour_sequence, {contours}}}};
 }
 
 std::string compressed_dicom(const std::string& transfer_syntax, int side,

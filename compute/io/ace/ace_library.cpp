@@ -2,8 +2,8 @@
 
 #include "compute/core/text.h"
 #include "compute/io/ace/ace_text.h"
-#include "compute/io/files.h"
 #include "compute/io/as_saved.h"
+#include "compute/io/files.h"
 
 #include <algorithm>
 #include <set>

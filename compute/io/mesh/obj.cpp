@@ -1,10 +1,10 @@
 #include "compute/core/text.h"
+#include "compute/io/as_saved.h"
 #include "compute/io/files.h"
 #include "compute/io/mesh/builder.h"
 #include "compute/io/mesh/formats.h"
 #include "compute/io/mesh/parts.h"
 #include "compute/io/mesh/words.h"
-#include "compute/io/as_saved.h"
 
 namespace kerma::mesh_io {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "compute/core/text.h"
 #include "compute/core/units.h"
+#include "compute/io/as_saved.h"
 #include "compute/io/files.h"
 #include "compute/io/pet/gpet_text.h"
 #include "compute/io/volume_file.h"
@@ -10,7 +11,6 @@
 #include "compute/model/pet/positron_emitter.h"
 #include "compute/model/pet/scanner.h"
 #include "compute/model/scene_check.h"
-#include "compute/io/as_saved.h"
 
 #include <fmt/ranges.h>
 
@@ -151,7 +151,7 @@ std::vector<Source> read_isotopes(const fs::path& file, Warnings& warnings) {
 }
 
 std::vector<Source> read_sources(const fs::path& file, const std::vector<Source>& isotopes,
- Warnings& warnings) {
+                                 Warnings& warnings) {
     GpetText text(file);
     std::vector<Source> sources(text.expect("the number of sources").skip_title().whole(1, 2000));
     text.skip_comment();
@@ -180,7 +180,8 @@ std::vector<Source> read_sources(const fs::path& file, const std::vector<Source>
     }
     if (text.has_more_numbers()) {
         warnings.push_back(fmt::format("{}: the file counts {} sources, so the rows from here on "
-                                       "have no effect.", text.place(), sources.size()));
+                                       "have no effect.",
+                                       text.place(), sources.size()));
     }
     return sources;
 }
@@ -228,7 +229,8 @@ public:
     Scene finish(const fs::path& volumes_stem) {
         read_scanner(scanner_file_, scene_, warnings_);
         if (scene_.sources.empty()) {
-            scene_.sources = read_sources(source_file_, read_isotopes(isotope_file_, warnings_), warnings_);
+            scene_.sources =
+                read_sources(source_file_, read_isotopes(isotope_file_, warnings_), warnings_);
         }
         const Volume labels = read_raw<std::int32_t>(material_file_, grid_, size_place_);
         Volume densities = read_raw<float>(density_file_, grid_, size_place_);

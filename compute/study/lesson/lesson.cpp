@@ -1,6 +1,7 @@
 #include "compute/study/lesson/lesson.h"
 
 #include "compute/core/text.h"
+#include "compute/io/as_saved.h"
 #include "compute/io/files.h"
 #include "compute/io/keys_file.h"
 #include "compute/model/field_builder.h"
@@ -8,7 +9,6 @@
 #include "compute/study/lesson/setup.h"
 #include "compute/study/open_scene.h"
 #include "resources/embedded.h"
-#include "compute/io/as_saved.h"
 
 #include <fmt/ranges.h>
 

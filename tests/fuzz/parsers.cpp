@@ -1,0 +1,230 @@
+#include "tests/fuzz/parsers.h"
+
+#include "compute/core/text.h"
+#include "compute/io/ace/ace_library.h"
+#include "compute/io/image_file.h"
+#include "compute/io/mesh_file.h"
+#include "compute/io/pet/gpet_file.h"
+#include "compute/io/pet/phase_space_file.h"
+#include "compute/io/scene_file.h"
+#include "compute/io/spectrum_file.h"
+#include "compute/io/structure_file.h"
+#include "compute/io/volume_file.h"
+#include "compute/study/detect/match_files.h"
+#include "compute/study/lesson/lesson.h"
+#include "tests/support/box_stl.h"
+#include "tests/support/gpet_sample.h"
+#include "tests/support/made_up_ace.h"
+#include "tests/support/raw_files.h"
+
+namespace kerma::test {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::literals;
+using Folder = const TemporaryFolder&;
+using Seeds = std::vector<std::string>;
+using SeedMaker = decltype(Parser::seeds);
+
+/// For a parser of one file, whose extension is also its name.
+template <class Read>
+Parser of_file(const std::string& name, const SeedMaker& seeds, Read read) {
+    return {name, seeds, [name, read](Folder folder, std::string_view bytes) {
+                Warnings warnings;
+                read(folder.write("input." + name, bytes), warnings);
+            }};
+}
+
+SeedMaker given(const Seeds& seeds) {
+    return [seeds](Folder) { return seeds; };
+}
+
+SeedMaker stored(const Seeds& names) {
+    return [names](Folder) {
+        Seeds texts;
+        for (const std::string& name : names) {
+            texts.push_back(file_text(source_path("tests/study/" + name)));
+        }
+        return texts;
+    };
+}
+
+std::string volume_bytes(Folder folder, const std::string& extension) {
+    const DMat3 axes = Shape{.rotate_deg = {10, 0, 100}}.axes();
+    write_volume({{{2, 2, 2}, {1, 2, 3}, {4, 5, 6}, axes}, {0, 1, 1, 2, 0, 1, 3, 3}, "Gy"},
+                 folder / ("seed." + extension));
+    return file_text(folder / ("seed." + extension));
+}
+
+std::string dicom_bytes(Folder folder, const DicomData& data) {
+    write_dicom(data, folder / "seed.dcm");
+    return file_text(folder / "seed.dcm");
+}
+
+Parser of_volumes(const std::string& extension, const SeedMaker& more) {
+    const auto seeds = [extension, more](Folder folder) {
+        Seeds all = more(folder);
+        all.push_back(volume_bytes(folder, extension));
+        return all;
+    };
+    return of_file(extension, seeds,
+                   [](const fs::path& file, Warnings& warnings) { read_volume(file, warnings); });
+}
+
+Parser of_meshes(const std::string& extension, const std::string& by_hand) {
+    const auto seeds = [extension, by_hand](Folder folder) {
+        Warnings warnings;
+        write_mesh({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                    {{0, 1, 2}, {0, 3, 1}},
+                    {{"floor", Colour{255, 0, 0}, 1}, {"wall", {}, 1}}},
+                   folder / ("seed." + extension), warnings);
+        return Seeds{file_text(folder / ("seed." + extension)), by_hand};
+    };
+    return of_file(extension, seeds,
+                   [](const fs::path& file, Warnings& warnings) { read_mesh(file, warnings); });
+}
+
+/// The four text files, each ended by a form feed.
+Parser of_gpet() {
+    static constexpr std::array names{"scan.in", "ring.geo", "rods.txt", "data/isotopes.txt"};
+    const auto seeds = [](Folder folder) {
+        lay_out_gpet(folder);
+        std::string all;
+        for (const char* name : names) {
+            all += file_text(folder / name) + '\f';
+        }
+        return Seeds{all};
+    };
+    return {"gpet", seeds, [](Folder folder, std::string_view bytes) {
+                std::vector<std::string_view> texts = split(bytes, '\f');
+                texts.resize(names.size());
+                for (std::size_t i = 0; i < names.size(); ++i) {
+                    folder.write(names.at(i), texts[i]);
+                }
+                Warnings warnings;
+                import_gpet(folder / "scan.in", folder / "scene", warnings);
+            }};
+}
+
+Seeds ace_seeds(Folder /*folder*/) {
+    const Numbers cosines{2, 2, -1, 1, 0, 1, 0, 1};
+    const double after = MadeUp::law_place + static_cast<double>(triangle().size()) + 2;
+    const std::string thermal = "  lwtr.20t    0.999167  2.5301E-08   12/17/12\n\n";
+    const Numbers inelastic{2, 1e-11, 4e-6, 50, 20};
+    const Numbers outgoing{1e-8, 1e7, 0.5, 0, 2e-8, 1e7, 1, 0};
+    return {MadeUp{.elastic_angles = Numbers{1, 1, -4} + cosines, .version_2 = true}.text(),
+            MadeUp{.law = 44, .law_data = triangle() + Numbers{0.5, 0.5, 2, 2}}.text(),
+            MadeUp{.law = 61, .law_data = triangle() + Numbers{after, after} + cosines}.text(),
+            MadeUp{.mt = 18,
+                   .type = 19,
+                   .law = 11,
+                   .law_data = constant(0.9) + constant(3) + Numbers{-30},
+                   .nu = {1, 2, 2.4, 0.1}}
+                .text(),
+            thermal + ace_arrays({16, 3, 0, 1, 4, 0, 0}, {1, 4, 6, 10, 13},
+                                 inelastic + Numbers{1e-8, 0, 2e-8, 0} +
+                                     Numbers{3, 1e-9, 2e-9, 3e-9, 1e-9, 2e-9, 3e-9}),
+            thermal + ace_arrays({17, 3, 2, 0, 0, 0, 2}, {1, 4, 6},
+                                 inelastic + Numbers{9, 9, 2, 2} + outgoing)};
+}
+
+void read_library(const fs::path& file, Warnings& /*warnings*/) {
+    AceLibrary library(file);
+    if (const AceEntry* entry = library.find_nuclide(92235, 0)) {
+        library.nuclide(*entry);
+    }
+    if (const AceEntry* entry = library.find_thermal("HinH2O", 0)) {
+        library.thermal(*entry);
+    }
+}
+
+std::string phase_space_seed() {
+    const std::array<double, 16> records{1, 2, 3, 5, 0, 0, 1, 511e3, 1, 2, 3, 5, 0, 0, -1, 511e3};
+    return {reinterpret_cast<const char*>(records.data()), sizeof records};
+}
+
+std::vector<Parser> text_parsers() {
+    return {
+        of_file("toml", stored({"format1.toml", "format1-pet.toml", "format1-neutron.toml"}),
+                [](const fs::path& file, Warnings&) { read_scene(file); }),
+        of_file("lesson", stored({"format1.lesson"}),
+                [](const fs::path& file, Warnings&) { open_lesson(file.string()); }),
+        of_file("spectrum",
+                given({"Title\r\nEnergy (keV);Weight\r\n59,5;0,25\r\n\"662\";3\r\n",
+                       "# SpekPy\n0;0;0\n1;2;0\n2;0;0\n3;5;4\n4;0;0\n5;1;0\n"}),
+                [](const fs::path& file, Warnings&) { read_spectrum(file); }),
+        of_file("matches", given({matches_csv(std::vector<detect::Match>(2), DVec2{0.5})}),
+                [](const fs::path& file, Warnings&) { read_match_positions(file); }),
+        of_file(
+            "labels",
+            [](Folder folder) {
+                volume_bytes(folder, "nrrd");
+                return Seeds{"label,name\n1,\"spleen, left\"\n3,Rückenmark\n"};
+            },
+            [](const fs::path& file, Warnings& warnings) {
+                read_structures(file.parent_path() / "seed.nrrd", file, warnings);
+            }),
+        of_gpet(),
+        of_file("ace", ace_seeds, read_library),
+        of_file(
+            "xsdir",
+            [](Folder folder) {
+                folder.write("tables/u235", MadeUp{}.text());
+                return Seeds{"datapath = tables\n92235.80c 233 u235 0 1 +\n 1 40 0 0 2.5e-8\n"};
+            },
+            read_library),
+        of_meshes("obj", "v 0 0 0 1 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\ng a\nf 1/1 2//2 -2 \\\n4\n"),
+        of_meshes("off", "NOFF 3 1 0\n0 0 0 0 0 1\n1 0 0 0 0 1\n0 1 0 0 0 1\n3 0 1 2 0.5 0 1\n"),
+        of_meshes("ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty "
+                         "float y\nproperty float z\nelement face 1\nproperty list uchar int "
+                         "vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"),
+        of_meshes("stl", box_stl(DVec3{0}, DVec3{1}, 1))};
+}
+
+std::vector<Parser> binary_parsers() {
+    const auto read_picture = [](const fs::path& file, Warnings& warnings) {
+        read_image(file, warnings);
+    };
+    return {
+        of_file("phase_space", given({phase_space_seed()}),
+                [](const fs::path& file, Warnings&) { read_phase_space(file, {}); }),
+        of_volumes("nrrd", given({"NRRD0004\ntype: short\ndimension: 2\nsizes: 2 1\nspacings: 1 "
+                                  "2\nendian: big\nbyte skip: 1\nencoding: raw\n\n-abcd"})),
+        of_volumes("mha", given({})),
+        of_volumes("nii",
+                   [](Folder folder) {
+                       return Seeds{NiftiBytes().bytes, volume_bytes(folder, "nii.gz")};
+                   }),
+        of_volumes("dcm",
+                   [](Folder folder) {
+                       std::string runs = "\2\0\0\0\x40\0\0\0\x44\0\0\0"s;
+                       runs.resize(64);
+                       runs += "\xFF\1\xFF\1\xFF\2\xFF\3";
+                       return Seeds{dicom_bytes(folder, ct_slice()),
+                                    compressed_dicom("1.2.840.10008.1.2.5", 2, runs)};
+                   }),
+        of_file(
+            "rtstruct", [](Folder folder) { return Seeds{dicom_bytes(folder, square_rtstruct())}; },
+            [](const fs::path& file, Warnings& warnings) { read_structures(file, {}, warnings); }),
+        of_file(
+            "radiograph",
+            [](Folder folder) {
+                write_image(Image::blank({3, 2}), folder / "seed.dcm");
+                return Seeds{file_text(folder / "seed.dcm")};
+            },
+            read_picture),
+        of_file("bmp", given({bmp_header(2, 2) + std::string(16, 'x')}), read_picture)};
+}
+
+} // namespace
+
+const std::vector<Parser>& parsers() {
+    static const std::vector<Parser> all = [] {
+        std::vector<Parser> both = text_parsers();
+        std::ranges::move(binary_parsers(), std::back_inserter(both));
+        return both;
+    }();
+    return all;
+}
+
+} // namespace kerma::test
