@@ -4,6 +4,7 @@
 #include "compute/core/text.h"
 #include "compute/io/pet/gpet_file.h"
 #include "compute/io/scene_file.h"
+#include "compute/io/write_together.h"
 #include "compute/model/pet/fields.h"
 #include "compute/model/pet/scanner.h"
 #include "compute/pet/nema.h"
@@ -47,9 +48,12 @@ Report import_gpet(const std::filesystem::path& settings, const std::filesystem:
         throw InputError("{}: a scene's name must end in .toml", scene_file.string());
     }
     Report report;
-    const Scene scene = kerma::import_gpet(
-        settings, std::filesystem::path(scene_file).replace_extension(), report.warnings);
-    write_scene(scene, scene_file);
+    Scene scene;
+    write_together([&] {
+        scene = kerma::import_gpet(settings, std::filesystem::path(scene_file).replace_extension(),
+                                   report.warnings);
+        write_scene(scene, scene_file);
+    });
     const int crystals = make_scanner(scene.pet.scanner).crystal_count();
     report.json = {
         {"scene", scene_file.string()}, {"crystals", crystals}, {"sources", scene.sources.size()}};

@@ -1,8 +1,11 @@
 #include "compute/io/files.h"
 
 #include "compute/core/platform.h"
+#include "compute/io/write_together.h"
 
 #include <fstream>
+#include <list>
+#include <memory>
 #include <random>
 
 namespace kerma {
@@ -36,19 +39,37 @@ public:
 
     const fs::path& path() const { return path_; }
 
-    void replace_target() const {
+    const fs::path& target() const { return target_; }
+
+    void finish() const {
         require(flush_to_disk(file_)); // some file systems report a full disk only now
         if (fs::exists(target_)) {
             fs::permissions(path_, fs::status(target_).permissions());
         }
-        fs::rename(path_, target_);
     }
+
+    void replace_target() const { fs::rename(path_, target_); }
 
 private:
     fs::path target_;
     fs::path path_;
     std::FILE* file_;
 };
+
+/// The finished files of the write_together that this thread is in.
+thread_local std::list<TemporaryFile>* held_back = nullptr;
+
+void naming_write_faults(const fs::path& file, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::system_error& error) {
+        throw InputError("{}: cannot be written: {}", file.string(), error.code().message());
+    } catch (const std::runtime_error& error) {
+        throw InputError("{}: cannot be written: {}", file.string(), error.what());
+    }
+}
 
 } // namespace
 
@@ -88,23 +109,33 @@ std::string read_text(const fs::path& file, std::uintmax_t most_bytes) {
     return text;
 }
 
+void write_together(const std::function<void()>& write) {
+    if (held_back != nullptr) {
+        write();
+        return;
+    }
+    std::list<TemporaryFile> files;
+    held_back = &files;
+    const std::shared_ptr<void> leave(nullptr, [](void*) { held_back = nullptr; });
+    write();
+    for (const TemporaryFile& file : files) {
+        naming_write_faults(file.target(), [&file] { file.replace_target(); });
+    }
+}
+
 void write_atomically(const fs::path& file, const std::function<void(const fs::path&)>& write) {
-    try {
+    const auto write_temporary = [&] {
         const fs::path target = fs::weakly_canonical(file); // a link stays a link
         if (fs::exists(target) && !fs::is_regular_file(target)) {
             throw std::runtime_error("a folder or device has that name");
         }
         require(!fs::exists(target) || may_write(target));
-        const TemporaryFile temporary(target);
-        write(temporary.path());
-        temporary.replace_target();
-    } catch (const InputError&) {
-        throw;
-    } catch (const std::system_error& error) {
-        throw InputError("{}: cannot be written: {}", file.string(), error.code().message());
-    } catch (const std::runtime_error& error) {
-        throw InputError("{}: cannot be written: {}", file.string(), error.what());
-    }
+        std::list<TemporaryFile> own;
+        write(own.emplace_back(target).path());
+        own.back().finish();
+        held_back->splice(held_back->end(), own);
+    };
+    write_together([&] { naming_write_faults(file, write_temporary); });
 }
 
 void remove_temporaries(const fs::path& file) {

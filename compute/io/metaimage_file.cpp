@@ -5,6 +5,7 @@
 #include "compute/io/slice_stack.h"
 #include "compute/io/volume_formats.h"
 #include "compute/io/voxel_stream.h"
+#include "compute/io/write_together.h"
 
 #include <algorithm>
 #include <array>
@@ -182,9 +183,8 @@ void write_mha(const Volume& volume, const fs::path& file) {
 
 void write_mhd(const Volume& volume, const fs::path& file) {
     const fs::path data = fs::path(file).replace_extension(".raw");
-    // Nested, so that neither file is replaced before both are written.
-    write_atomically(file, [&](const fs::path& temporary) {
-        write_bytes(temporary, {header_of(volume, data.filename().string())});
+    write_together([&] {
+        write_text(file, header_of(volume, data.filename().string()));
         write_text(data, bytes_of(volume));
     });
 }

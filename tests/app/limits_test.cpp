@@ -175,7 +175,8 @@ TEST_F(Limits, FileSizes) {
     expect_refusal("info a.obj", "the limit for such a file is 8192 MiB");
     sparse("a.dat", std::uintmax_t{64} * 50'000'001);
     expect_refusal("b.toml",
-                   "run.study = 'pet'\nsource = [{ type = 'phase_space', file = 'a.dat' }]",
+                   "run.study = 'pet'\nscanner.preset = 'inveon'\n"
+                   "source = [{ type = 'phase_space', file = 'a.dat' }]",
                    "the limit is 50000000");
 }
 

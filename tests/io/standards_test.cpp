@@ -107,7 +107,8 @@ TEST_F(Standards, NiftisVoxelsFollowItsExtensionsAndNeverStartBeforeByte352) {
 }
 
 TEST_F(Standards, Nifti2IsRefusedByName) {
-    NiftiBytes second{std::string(548, '\0')};
+    NiftiBytes second;
+    second.bytes.assign(548, '\0');
     second.put<int>(0, {540}).put<char>(4, {'n', '+', '2', 0, '\r', '\n', 0x1A, '\n'});
     EXPECT_THAT([&] { read(second); }, refuses_with("NIfTI-2"));
 }

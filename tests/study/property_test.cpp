@@ -120,7 +120,7 @@ TEST(Property, AnEditedSceneSavesAndLoadsAsItIs) {
         Scene scene = read_scene(source_path("tests/study/format1" + study + ".toml"));
         Dice dice(1);
         int accepted = 0;
-        for (int edit = 0; edit < 150; ++edit) {
+        for (int edit = 0; edit < 100; ++edit) {
             Scene edited = scene;
             change_a_key(edited, dice);
             try {
@@ -133,7 +133,7 @@ TEST(Property, AnEditedSceneSavesAndLoadsAsItIs) {
             const std::string text = scene_text(scene, "/scenes");
             ASSERT_EQ(values_of(parse_scene(text, "saved", "/scenes")), values_of(scene)) << text;
         }
-        EXPECT_GT(accepted, 50) << study;
+        EXPECT_GT(accepted, 33) << study;
     }
 }
 

@@ -137,9 +137,14 @@ void write_picture(const StoredImage& image, const fs::path& file, PictureFormat
     }
     io->SetPixelTypeInfo(image.pixels.data());
     select_all(*io);
+    errno = 0;
     try {
         io->Write(image.pixels.data());
     } catch (const itk::ExceptionObject&) {
+        throw std::system_error(errno, std::generic_category());
+    }
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO) {
+        // ITK does not look at how the closing of the file went, which writes its last bytes.
         throw std::system_error(errno, std::generic_category());
     }
 }

@@ -5,6 +5,7 @@
 #include "compute/io/mesh/formats.h"
 #include "compute/io/mesh/parts.h"
 #include "compute/io/mesh/words.h"
+#include "compute/io/write_together.h"
 
 namespace kerma::mesh_io {
 namespace {
@@ -139,9 +140,8 @@ void write_obj(const Mesh& mesh, const fs::path& file, Warnings& /*warnings*/) {
             fmt::format_to(out, "f {} {} {}\n", triangle->x + 1, triangle->y + 1, triangle->z + 1);
         }
     }
-    // Nested, so that neither file is replaced before both are written.
-    write_atomically(file, [&](const fs::path& temporary) {
-        write_bytes(temporary, {text});
+    write_together([&] {
+        write_text(file, text);
         if (coloured) {
             write_text(material_file, materials);
         }

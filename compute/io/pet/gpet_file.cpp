@@ -6,6 +6,7 @@
 #include "compute/io/files.h"
 #include "compute/io/pet/gpet_text.h"
 #include "compute/io/volume_file.h"
+#include "compute/io/write_together.h"
 #include "compute/model/pet/events.h"
 #include "compute/model/pet/fields.h"
 #include "compute/model/pet/positron_emitter.h"
@@ -239,8 +240,10 @@ public:
         scene_.phantom.labels = fs::absolute(volumes_stem.string() + "-materials.nrrd");
         scene_.phantom.densities = fs::absolute(volumes_stem.string() + "-densities.nrrd");
         naming(text_.file(), [this] { check_scene(scene_); });
-        write_volume(labels, scene_.phantom.labels);
-        write_volume(densities, scene_.phantom.densities);
+        write_together([&] {
+            write_volume(labels, scene_.phantom.labels);
+            write_volume(densities, scene_.phantom.densities);
+        });
         return scene_;
     }
 

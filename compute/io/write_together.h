@@ -1,0 +1,11 @@
+#pragma once
+
+#include <functional>
+
+namespace kerma {
+
+/// For files that belong together: those that `write` makes atomically, on this thread, replace
+/// the earlier ones only once all have been written. Throws InputError.
+void write_together(const std::function<void()>& write);
+
+} // namespace kerma
