@@ -42,8 +42,9 @@ std::vector<Line> lines_of(std::string_view text) {
     return lines;
 }
 
-/// Without the empty cells at either end. None where a quote is left open.
-Cells cells_of(std::string_view line, char separator) {
+/// Without the empty cells at its end, or up to `margin` of those at its start. None where a quote
+/// is left open.
+Cells cells_of(std::string_view line, char separator, std::size_t margin = SIZE_MAX) {
     Cells cells(1);
     bool quoted = false;
     for (std::size_t i = 0; i < line.size(); ++i) {
@@ -58,15 +59,25 @@ Cells cells_of(std::string_view line, char separator) {
         }
     }
     Cells kept;
-    for (const std::string& cell : cells) {
-        if (!trim(cell).empty() || (separator != ' ' && !kept.empty())) {
-            kept.emplace_back(trim(cell));
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (!trim(cells[i]).empty() || (separator != ' ' && (!kept.empty() || i >= margin))) {
+            kept.emplace_back(trim(cells[i]));
         }
     }
     while (!kept.empty() && kept.back().empty()) {
         kept.pop_back();
     }
     return quoted ? Cells{} : kept;
+}
+
+/// How many columns to the left of these lines are empty throughout.
+std::size_t margin_of(std::span<const Line> lines, char separator) {
+    std::size_t margin = SIZE_MAX;
+    for (const Line& line : lines) {
+        margin = std::min(margin, cells_of(line.text, separator, 0).size() -
+                                      cells_of(line.text, separator).size());
+    }
+    return margin;
 }
 
 std::optional<double> number_in(std::string cell) {
@@ -199,7 +210,9 @@ UserTable parse(std::string_view text, const TableColumn& key, const TableColumn
     });
     first = named == first ? first : named + 1;
     const std::string header = first == lines.begin() ? "" : to_lower(first[-1].text);
-    const Cells headings = cells_of(header, separator);
+    const bool is_header = places_in(cells_of(header, separator), key, value).by_header;
+    const std::size_t margin = margin_of({is_header ? first - 1 : first, lines.end()}, separator);
+    const Cells headings = cells_of(header, separator, is_header ? margin : SIZE_MAX);
     Places places = places_in(headings, key, value);
     const Cells first_cells = cells_of(first->text, separator);
     if (separator == ' ' && headings.size() != first_cells.size()) {
@@ -210,7 +223,7 @@ UserTable parse(std::string_view text, const TableColumn& key, const TableColumn
     places.count += has_third ? 1 : 0;
     UserTable table{headings.size() == places.count ? headings[places.key] : header};
     for (const Line& line : std::span(first, lines.end())) {
-        const Cells cells = cells_of(line.text, separator);
+        const Cells cells = cells_of(line.text, separator, margin);
         if (cells.size() > places.count || cells.size() <= std::max(places.key, places.value)) {
             throw InputError("line {}: '{}' does not have {} cells. Give {} and {}, or name these "
                              "columns in a header; "

@@ -197,11 +197,13 @@ std::vector<Parser> binary_parsers() {
                    }),
         of_volumes("dcm",
                    [](Folder folder) {
-                       std::string runs = "\2\0\0\0\x40\0\0\0\x44\0\0\0"s;
+                       std::string runs = "\2\0\0\0\x40\0\0\0\x50\0\0\0"s;
                        runs.resize(64);
-                       runs += "\xFF\1\xFF\1\xFF\2\xFF\3";
+                       for (char row = 0; row < 16; ++row) {
+                           runs += {'\xF9', row};
+                       }
                        return Seeds{dicom_bytes(folder, ct_slice()),
-                                    compressed_dicom("1.2.840.10008.1.2.5", 2, runs)};
+                                    compressed_dicom("1.2.840.10008.1.2.5", 8, runs)};
                    }),
         of_file(
             "rtstruct", [](Folder folder) { return Seeds{dicom_bytes(folder, square_rtstruct())}; },

@@ -177,6 +177,18 @@ TEST_F(AsSaved, TablesReadTheSame) {
     }
 }
 
+TEST_F(AsSaved, AnEmptyCellShiftsNoColumn) {
+    const auto matches = [this](const char* text) {
+        return read_match_positions(folder.write("a.csv", text));
+    };
+    EXPECT_THAT([&] { matches("x,y,angle,score\n1,2,3,4\n,2,3,4\n"); },
+                refuses_with("line 3", "the x is ''"));
+    for (const char* text : {"angle,x,y,score\n,1,2,0.9\n", ",x,y\n0,1,2\n",
+                             "Title\n,,y,x\n,,2,1\n", "Title;Date\n;1;2\n"}) {
+        EXPECT_THAT(matches(text), ElementsAre(DVec2(1, 2))) << text;
+    }
+}
+
 TEST_F(AsSaved, APointBetweenSemicolonsMayMarkThousands) {
     const auto first_kev = [this](const char* text) {
         return read_spectrum(folder.write("a.csv", text)).bins.at(0).low_kev;
