@@ -1,7 +1,7 @@
 #include "compute/io/dicom_file.h"
 
 #include "compute/core/error.h"
-#include "compute/io/dicom_fragments.h"
+#include "compute/io/dicom_lengths.h"
 #include "compute/io/voxel_stream.h"
 
 #include <gdcmDicts.h>
@@ -88,7 +88,7 @@ void to_gdcm(const DicomData& data, gdcm::DataSet& set) {
         // Values have an even length. GDCM pads with a zero byte, which is right for UIDs alone.
         if (value.size() % 2 == 1 && representation(element.GetTag()) != gdcm::VR::UI) {
             element.SetByteValue((value + ' ').data(), value.size() + 1);
-        } else {
+        } else if (!value.empty()) {
             element.SetByteValue(value.data(), value.size());
         }
         set.Insert(element);
@@ -151,7 +151,8 @@ DicomHeader read_dicom_header(const fs::path& file, Tag end) {
                              fs::file_size(file), header.data);
         return true;
     };
-    if (!succeeds(read)) {
+    if (std::ifstream first_pass(file, std::ios::binary);
+        !attributes_fit(first_pass, end) || !succeeds(read)) {
         throw InputError("is a cut-off or damaged DICOM file. Copy or export it again");
     }
     return header;

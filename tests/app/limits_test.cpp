@@ -89,6 +89,13 @@ TEST_F(Limits, CompressedDicomClaimsNoMoreThanItsFragmentsHold) {
     }
 }
 
+TEST_F(Limits, ADicomAttributeIsNoLongerThanItsFile) {
+    expect_refusal("a.dcm", "\2\0\x81\0\xF0\xFF\xFF\x7F\0\0"s, "damaged");
+    // The two letters of a kind are lost, so GDCM tries its other ways to read the length.
+    std::string bytes = compressed_dicom("1.2.840.10008.1.2.5", 8, "");
+    expect_refusal("a.dcm", bytes.replace(bytes.find("CS"), 4, "\xF0\xFF\xFF\x7F"), "damaged");
+}
+
 TEST_F(Limits, ResamplingMakesNoGiantOfASmallFile) {
     expect_refusal("a.nrrd",
                    nrrd_header("2 2 2", "encoding: raw\nspace: LPS\nspace directions: (1,0,0) "

@@ -78,6 +78,8 @@ TEST_F(AsSaved, WhatTomlForbidsIsNamedWithItsRemedy) {
              {"[grid]\nvoxel_mm = 2,5\n", "decimal point"},
              {"[grid]\nsize_mm = [1,5; 2; 3]\n", "not semicolons"},
              {"My second scene\n\nformat = 1\n", "start it with #"},
+             {"[grid]\nvoxel_mm = 2 µm\n", "saw 'µ'"},
+             {"[=grid]\n", "saw '='"},
              {"[phantom]\nbuiltin = “head”\n", "straight quotes"},
              {"[phantom]\nct = \"patients\\one\"\n", "backslashes"},
              {"# Pr\xFC"

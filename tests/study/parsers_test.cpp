@@ -1,4 +1,4 @@
-// The fuzzers' seeds, and what the fuzzers have found.
+// Keeps the fuzzers' table working between their runs.
 #include "tests/fuzz/parsers.h"
 #include "tests/support/matchers.h"
 

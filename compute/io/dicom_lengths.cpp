@@ -1,10 +1,13 @@
-#include "compute/io/dicom_fragments.h"
+#include "compute/io/dicom_lengths.h"
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <istream>
 #include <limits>
+#include <optional>
+#include <string>
 
 namespace kerma {
 namespace {
@@ -61,7 +64,67 @@ std::size_t most_frame_bytes(std::istream& stream, std::size_t length, std::size
     return best_run_length_ratio * length;
 }
 
+/// What comes before an attribute's value, or before an item of a sequence (PS3.5 7.1 and 7.5).
+struct ElementHead {
+    std::uint16_t group, element;
+    std::array<char, 2> kind; ///< in the implicit syntax, the low half of the length
+    std::uint16_t short_length;
+
+    std::string_view kind_name() const { return {kind.data(), kind.size()}; }
+    bool names_kind() const {
+        return std::ranges::all_of(kind, [](char c) { return c >= 'A' && c <= 'Z'; });
+    }
+};
+
+std::uint32_t read_length(std::istream& file, const ElementHead& head, bool is_explicit) {
+    constexpr std::array long_kinds{"OB", "OD", "OF", "OL", "OV", "OW", "SQ",
+                                    "SV", "UC", "UN", "UR", "UT", "UV"};
+    std::uint32_t length = head.short_length;
+    if (!is_explicit) {
+        length = length << 16 | std::bit_cast<std::uint16_t>(head.kind);
+    } else if (std::ranges::count(long_kinds, head.kind_name()) > 0) {
+        file.read(reinterpret_cast<char*>(&length), sizeof length);
+    }
+    return length;
+}
+
 } // namespace
+
+bool attributes_fit(std::istream& file, Tag end) {
+    constexpr std::uint32_t transfer_syntax = 0x00020010;
+    constexpr std::uint32_t undefined_length = 0xFFFFFFFF;
+    constexpr std::uint16_t meta_group = 2;
+    constexpr std::uint16_t item_group = 0xFFFE;
+    std::string text(132, ' ');
+    file.read(text.data(), std::ssize(text)).clear();
+    file.seekg(text.ends_with("DICM") ? std::ssize(text) : 0);
+    std::optional<bool> is_explicit; // by the first attribute: some files name the wrong syntax
+    for (ElementHead head{}; file.read(reinterpret_cast<char*>(&head), sizeof head);) {
+        const std::uint32_t tag = std::uint32_t{head.group} << 16 | head.element;
+        const bool is_item = head.group == item_group;
+        if (head.group != meta_group && !is_explicit) {
+            if (text.starts_with("1.2.840.10008.1.2.1.99") ||
+                text.starts_with("1.2.840.10008.1.2.2")) {
+                break; // the rest is deflated or big-endian
+            }
+            is_explicit = head.names_kind();
+        }
+        if (!is_item && tag >= static_cast<std::uint32_t>(end)) {
+            break;
+        }
+        const bool has_kind = !is_item && is_explicit.value_or(true) && head.names_kind();
+        const std::uint32_t length = read_length(file, head, has_kind);
+        if (is_item || length == undefined_length || (has_kind && head.kind_name() == "SQ")) {
+            continue; // into it
+        }
+        if (tag == transfer_syntax && length <= text.size()) {
+            file.read(text.data(), length);
+        } else if (length > 0 && file.ignore(length).gcount() < length) {
+            return false;
+        }
+    }
+    return true;
+}
 
 std::size_t most_decoded_bytes(std::istream& fragments, std::size_t bytes_a_pixel) {
     constexpr std::uint32_t fragment = 0xE000FFFE;

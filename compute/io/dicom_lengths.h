@@ -1,0 +1,19 @@
+// What a DICOM file's lengths claim, checked before GDCM takes memory for them.
+#pragma once
+
+#include "compute/io/dicom_tags.h"
+
+#include <cstddef>
+#include <iosfwd>
+
+namespace kerma {
+
+/// Whether the value of each attribute before `end` lies within the file.
+bool attributes_fit(std::istream& file, Tag end);
+
+/// The most bytes that the fragments of compressed pixels (PS3.5 A.4) from here on can give for one
+/// channel, judged without decoding them. It is 0 unless they run on to their closing mark: GDCM
+/// decodes cut-off ones in silence.
+std::size_t most_decoded_bytes(std::istream& fragments, std::size_t bytes_a_pixel);
+
+} // namespace kerma
