@@ -18,6 +18,28 @@ const TemporaryFolder& scratch() {
 
 } // namespace
 
+/// As on a machine with little memory. From Kerma's own code std::bad_alloc is a finding; from
+/// GDCM, whose second tries at a damaged file believe any length, it is a refusal of the file.
+void* operator new(std::size_t bytes) {
+    if (bytes > std::size_t{256} << 20) {
+        throw std::bad_alloc();
+    }
+    return std::malloc(bytes);
+}
+
+void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+
+void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
+    std::free(memory);
+}
+
+/// ASan has its own forms of new that do not throw, whose memory now goes to free.
+extern "C" const char* __asan_default_options() { // NOLINT(bugprone-reserved-identifier)
+    return "alloc_dealloc_mismatch=0";
+}
+
 /// GDCM loses the value that it is reading when a file ends within it.
 extern "C" const char* __lsan_default_suppressions() { // NOLINT(bugprone-reserved-identifier)
     return "leak:libitkgdcm\n";
