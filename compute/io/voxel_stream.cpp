@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 
 namespace kerma {
@@ -73,7 +74,7 @@ void convert_numbers(const char* numbers, const NumberType& type, const Rescale&
 }
 
 IVec3 checked_size(const DVec3& claimed) {
-    if (!(smallest(claimed) >= 1 && product(claimed) <= max_voxels)) {
+    if (smallest(claimed) < 1 || product(claimed) > max_voxels || std::isnan(product(claimed))) {
         throw InputError("has {:.0f} x {:.0f} x {:.0f} voxels; a volume may have from 1 to {} "
                          "(1024 x 1024 x 1024). If the header is sound, crop or coarsen it",
                          claimed.x, claimed.y, claimed.z, max_voxels);
