@@ -25,6 +25,10 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERMA_WERROR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
+# VTK's CMake files cache this. Left there, it would give every source another flag at the second
+# configuration, and so rebuild them all.
+unset(THREADS_HAVE_PTHREAD_ARG CACHE)
+
 set(warnings -Wall -Wextra -Wno-missing-field-initializers)
 list(JOIN warnings "," host_warnings)
 add_compile_options(
