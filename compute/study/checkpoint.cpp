@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view signature = "Kerma checkpoint";
 
-/// Raise it when any `persist` changes.
+/// Raise it when any `persist` changes, and go on reading the formats before it.
 constexpr std::uint32_t checkpoint_format = 1;
 
 struct Header {
@@ -81,6 +81,7 @@ Archive Checkpoint::open() {
     Archive archive(body_of(read_text(file_, std::numeric_limits<std::uintmax_t>::max())), device_);
     RunIdentity saved;
     archive(saved);
+    saved.version = identity().version; // the format says what can be read
     if (const std::optional<std::string> difference = identity().difference(saved)) {
         throw InputError("it is of another run: {}", *difference);
     }

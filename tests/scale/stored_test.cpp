@@ -1,0 +1,41 @@
+// Checkpoints of format 1, saved part of the way through their scenes. Every later version must
+// resume them, so never save them anew.
+#include "compute/study/open_scene.h"
+#include "compute/study/outcome.h"
+#include "compute/study/report.h"
+#include "tests/support/figures.h"
+#include "tests/support/files.h"
+
+namespace kerma::test {
+namespace {
+
+TEST(StoredCheckpoints, ResumeToWhatAWholeRunFinds) {
+    for (const auto& [name, field] : {std::pair{"dose", "deposited_kev"},
+                                      {"pet", "sensitivity_cps_per_kbq"},
+                                      {"eigenvalue", "k"},
+                                      {"fixed_source", "leakage"}}) {
+        SCOPED_TRACE(name);
+        const std::string stored = (source_path("tests/scale/stored") / name).string();
+        const TemporaryFolder folder;
+        std::filesystem::copy_file(stored + ".bin", folder / "checkpoint.bin");
+        const Scene scene = open_scene(stored + ".toml");
+        std::optional<double> resumed_at;
+        const auto note_start = [&resumed_at](const RunStatus& status) {
+            resumed_at = resumed_at.value_or(status.fraction);
+            return true;
+        };
+        const Outcome resumed = run_study(
+            scene, {}, {.keep_going = note_start, .folder = folder.path(), .resume = true});
+        EXPECT_GT(resumed_at, 0.5);
+        const Outcome whole = run_study(scene, {});
+        EXPECT_EQ(resumed.status.histories, whole.status.histories);
+        const auto figure = [field](const Outcome& outcome) {
+            const Json found = report_of(outcome).fields.at(field);
+            return Figure{found.at("value"), found.at("sigma")};
+        };
+        EXPECT_TRUE(agree(figure(resumed), figure(whole)));
+    }
+}
+
+} // namespace
+} // namespace kerma::test
