@@ -5,6 +5,8 @@
 #include "compute/geometry/chords.h"
 
 #include <algorithm>
+#include <mutex>
+#include <span>
 
 namespace kerma {
 namespace {
@@ -56,9 +58,15 @@ constexpr int chords_per_solid = 6765;
 
 std::vector<double> phantom_masses(const Phantom& phantom) {
     std::vector<std::size_t> counts(phantom.media.size());
-    for (const std::uint16_t medium : phantom.voxels) {
-        ++counts[medium];
-    }
+    std::mutex counting;
+    parallel_ranges(phantom.voxels.size(), [&](std::size_t begin, std::size_t end) {
+        std::vector<std::size_t> own(counts.size());
+        for (const std::uint16_t medium : std::span(phantom.voxels).subspan(begin, end - begin)) {
+            ++own[medium];
+        }
+        const std::scoped_lock lock(counting);
+        std::ranges::transform(counts, own, counts.begin(), std::plus{});
+    });
     std::vector<double> masses(phantom.materials.size());
     for (std::size_t i = 0; i < counts.size(); ++i) {
         masses[phantom.media[i].material] += static_cast<double>(counts[i]) *

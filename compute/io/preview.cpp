@@ -31,10 +31,11 @@ float top_of_scale(const Volume& dose) {
 DVec3 middle_of_dose(const Volume& dose) {
     DVec3 sum{0};
     double total = 0;
-    for (std::size_t i = 0; i < dose.values.size(); ++i) {
-        if (dose.values[i] > 0) {
-            sum += DVec3(dose.grid.voxel(i)) * static_cast<double>(dose.values[i]);
-            total += dose.values[i];
+    for (std::size_t i = 0; i < dose.values.size();) {
+        for (IVec3 voxel = dose.grid.voxel(i); voxel.x < dose.grid.size.x; ++voxel.x, ++i) {
+            const double weight = dose.values[i] > 0 ? dose.values[i] : 0;
+            sum += DVec3(voxel) * weight;
+            total += weight;
         }
     }
     return total > 0 ? dose.grid.to_patient(glm::round(sum / total)) : dose.grid.center_mm();
