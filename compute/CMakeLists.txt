@@ -36,6 +36,8 @@ set_target_properties(kerma-mpi PROPERTIES
 kerma_compute_library(model PUBLIC kerma_core PRIVATE kerma_resources ${XRAYLIB})
 kerma_compute_library(geometry PUBLIC kerma_model)
 kerma_compute_library(photon PUBLIC kerma_geometry PRIVATE ${XRAYLIB})
+set_source_files_properties(photon/dose_observer_cpu.cpp PROPERTIES COMPILE_OPTIONS
+    "-fno-math-errno;-fno-trapping-math;-ffp-contract=fast;-fno-tree-slp-vectorize")
 kerma_compute_library(neutron PUBLIC kerma_photon)
 kerma_compute_library(pet PUBLIC kerma_photon)
 kerma_compute_library(analysis PUBLIC kerma_model)

@@ -1,13 +1,9 @@
 #include "compute/detect/correlate.h"
 
+#include "compute/core/avx2.h"
+
 #include <algorithm>
 #include <cstring>
-
-#if defined(__x86_64__) && !defined(__clang__)
-#define KERMA_ALSO_FOR_AVX2 [[gnu::target_clones("arch=x86-64-v3", "default")]]
-#else
-#define KERMA_ALSO_FOR_AVX2
-#endif
 
 namespace kerma::detect {
 

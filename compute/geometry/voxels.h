@@ -3,6 +3,7 @@
 #include "compute/geometry/ray.h"
 #include "compute/model/grid.h"
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -35,58 +36,57 @@ struct VoxelFrame {
     }
 };
 
-/// Coarse cells of whole voxels, with a border of one cell that rounding may step into.
-struct CellLayout {
-    Vec3 per_voxel{1}; ///< 1 / voxels in a cell
-    IVec3 count{0};    ///< without the border
-
-    KERMA_HD IVec3 strides() const { return {1, count.x + 2, (count.x + 2) * (count.y + 2)}; }
-    KERMA_HD int offset(const IVec3& cell) const {
-        const IVec3 steps = (cell + 1) * strides();
-        return steps.x + steps.y + steps.z;
-    }
-};
-
-/// Steps from cell to cell along a ray (Amanatides and Woo, 1987).
-class CellWalk {
+/// Evenly spaced points in a grid, and the offsets of their nearest voxels.
+class VoxelLine {
 public:
-    /// `start` and `slope` are in voxel coordinates.
-    KERMA_HD CellWalk(const CellLayout& cells, const Vec3& start, const Vec3& slope) {
-        const Vec3 at = start * cells.per_voxel;
-        const IVec3 cell = glm::clamp(IVec3(at), IVec3{0}, cells.count - 1);
-        const Vec3 inside = at - Vec3(cell);
-        cell_ = cells.offset(cell);
-        stride_ = cells.strides();
-        KERMA_UNROLL
-        for (int axis = 0; axis < 3; ++axis) {
-            const bool back = slope[axis] < 0;
-            pitch_[axis] = 1 / greater(fabsf(slope[axis]) * cells.per_voxel[axis], 1e-20F);
-            wall_[axis] = greater(back ? inside[axis] : 1 - inside[axis], 1e-9F) * pitch_[axis];
-            stride_[axis] = back ? -stride_[axis] : stride_[axis];
-        }
+    /// `first` and `step` are in mm.
+    KERMA_HD VoxelLine(const VoxelFrame& frame, const Vec3& first, const Vec3& step)
+        : first_(frame.coordinates(first)), step_(frame.slope(step)), last_(frame.size - 1),
+          size_(frame.size) {}
+
+    KERMA_HD std::uint32_t offset(int point) const {
+        const auto index = [&](int axis) {
+            const float at = first_[axis] + step_[axis] * static_cast<float>(point);
+            return static_cast<int>(lesser(greater(at, 0), last_[axis]));
+        };
+        return (index(2) * size_.y + index(1)) * size_.x + index(0);
     }
 
-    KERMA_HD int cell() const { return cell_; }
-
-    /// The distance at which the ray leaves the cell.
-    KERMA_HD float exit() const { return lesser(wall_.x, lesser(wall_.y, wall_.z)); }
-
-    /// Written without branches, which a CPU would mispredict and a warp would split on.
-    KERMA_HD void step() {
-        const float nearest = exit();
+    /// A loop that a CPU does with vector instructions.
+    template <int Count>
+    KERMA_HD std::array<std::uint32_t, Count> offsets(int first_point) const {
+        std::array<std::uint32_t, Count> all{};
         KERMA_UNROLL
-        for (int axis = 0; axis < 3; ++axis) {
-            const int crossed = wall_[axis] == nearest;
-            cell_ += crossed * stride_[axis];
-            wall_[axis] += static_cast<float>(crossed) * pitch_[axis];
+        for (int i = 0; i < Count; ++i) {
+            all[i] = offset(first_point + i);
         }
+        return all;
     }
 
 private:
-    Vec3 wall_{0};
-    Vec3 pitch_{0};
-    IVec3 stride_{0};
-    int cell_ = 0;
+    Vec3 first_, step_, last_;
+    IVec3 size_;
 };
+
+/// Calls `visit(from, to)` with the distances at which a line in voxel coordinates enters and
+/// leaves each voxel (Amanatides and Woo, 1987).
+template <class Visit>
+KERMA_HD void cross_voxels(const Vec3& start, const Vec3& slope, float length, Visit visit) {
+    Vec3 pitch;
+    Vec3 wall;
+    KERMA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+        const float inside = start[axis] - floorf(start[axis]);
+        pitch[axis] = 1 / greater(fabsf(slope[axis]), 1e-20F);
+        wall[axis] = greater(slope[axis] < 0 ? inside : 1 - inside, 1e-9F) * pitch[axis];
+    }
+    for (float at = 0; at < length;) {
+        const float nearest = lesser(wall.x, lesser(wall.y, wall.z));
+        visit(at, lesser(nearest, length));
+        at = nearest;
+        // Without branches, which a CPU would mispredict and a warp would split on.
+        wall += Vec3(glm::equal(wall, Vec3{nearest})) * pitch;
+    }
+}
 
 } // namespace kerma

@@ -3,6 +3,8 @@
 #include "compute/core/error.h"
 #include "compute/core/text.h"
 
+#include <algorithm>
+
 namespace kerma {
 namespace {
 
@@ -124,6 +126,13 @@ Shape world_shape(const Scene& scene, const Phantom* phantom, const Grid& dose_g
         bounds.include(panel_grid(detector, source_of(detector, scene)).bounds());
     }
     return {.center_mm = bounds.center(), .size_mm = bounds.size() + 2 * margin};
+}
+
+bool has_meshes(const Scene& scene) {
+    const auto is_mesh = [](const auto& item) { return item.shape.kind == ShapeKind::mesh; };
+    return is_mesh(scene.world) || std::ranges::any_of(scene.objects, is_mesh) ||
+           std::ranges::any_of(scene.sources, is_mesh) ||
+           std::ranges::any_of(scene.regions, is_mesh);
 }
 
 } // namespace kerma

@@ -1,5 +1,7 @@
 #include "compute/pet/apparatus.h"
 
+#include "compute/model/extent.h"
+
 namespace kerma::pet {
 namespace {
 
@@ -26,6 +28,7 @@ photon::Problem matter_of(const Problem& problem, const Scanner& scanner) {
 
 void Apparatus::update(const Problem& problem) {
     scanner_ = problem.scanner();
+    has_meshes_ = kerma::has_meshes(problem.scene);
     digitizer_ = make_digitizer(problem.scene.pet);
     if (patient_) {
         patient_->update(matter_of(problem, scanner_));

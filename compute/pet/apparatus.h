@@ -18,6 +18,7 @@ public:
     Device device() const { return device_; }
     const Scanner& scanner() const { return scanner_; }
     const Digitizer& digitizer() const { return digitizer_; }
+    bool has_meshes() const { return has_meshes_; }
     const photon::TransportSetup& patient() const { return *patient_; }
     const EmissionSetup& emission() const { return emission_; }
     const Gantry& gantry() const { return gantry_->view(); }
@@ -29,6 +30,7 @@ private:
     Device device_;
     Scanner scanner_;
     Digitizer digitizer_;
+    bool has_meshes_ = false;
     std::optional<photon::TransportSetup> patient_;
     EmissionSetup emission_;
     std::vector<Material> gantry_materials_;

@@ -1,5 +1,7 @@
 #include "compute/photon/dose_engine.h"
 
+#include "compute/model/extent.h"
+
 #include <algorithm>
 
 namespace kerma::photon {
@@ -10,13 +12,6 @@ namespace {
 bool same_matter(const Problem& a, const Problem& b) {
     return a.phantom == b.phantom && a.scene.world == b.scene.world &&
            a.scene.objects == b.scene.objects && a.scene.materials == b.scene.materials;
-}
-
-bool has_meshes(const Scene& scene) {
-    const auto is_mesh = [](const auto& item) { return item.shape.kind == ShapeKind::mesh; };
-    return is_mesh(scene.world) || std::ranges::any_of(scene.objects, is_mesh) ||
-           std::ranges::any_of(scene.sources, is_mesh) ||
-           std::ranges::any_of(scene.regions, is_mesh);
 }
 
 } // namespace
@@ -92,6 +87,12 @@ void DoseEngine::weigh_materials() {
         }
     }
     material_total_ = {device(), material_total};
+
+    std::vector<TallyTerm> terms;
+    for (std::uint32_t bin = 1; bin <= materials_.size(); ++bin) {
+        terms.push_back({.from = bin, .to = 0});
+    }
+    all_matter_ = {device(), terms};
 }
 
 void DoseEngine::reset_tallies() {
@@ -108,9 +109,10 @@ void DoseEngine::reset_tallies() {
 }
 
 void DoseEngine::advance(std::uint64_t first, std::uint64_t count) {
-    DoseScorer scorer{.grid = VoxelFrame(problem_.grid),
-                      .grid_box = make_solid(problem_.grid),
-                      .voxels = voxels_.writer(),
+    DoseScorer scorer{.tracks = {.grid = VoxelFrame(problem_.grid),
+                                 .grid_box = make_solid(problem_.grid),
+                                 .voxels = voxels_.writer(),
+                                 .air_g_cm3 = voxel_dose_.air_g_cm3()},
                       .voxels_along_tracks = problem_.scene.run.estimator == Estimator::track,
                       .totals = totals_.writer(),
                       .material_total = material_total_.data(),
@@ -118,7 +120,11 @@ void DoseEngine::advance(std::uint64_t first, std::uint64_t count) {
                       .regions = regions_.scorer(),
                       .has_meshes = has_meshes(problem_.scene)};
     panels_.connect(scorer);
-    transport_dose(device(), setup_.view(), scorer, first, count);
+    if (scorer.voxels_along_tracks && device().is_cuda()) {
+        sorter_.transport(device(), setup_.view(), scorer, first, count);
+    } else {
+        transport_dose(device(), setup_.view(), scorer, first, count);
+    }
 }
 
 std::vector<Tally*> DoseEngine::tallies() {
@@ -128,6 +134,7 @@ std::vector<Tally*> DoseEngine::tallies() {
 void DoseEngine::close_block(std::uint64_t histories) {
     structures_.close_block(voxels_, histories);
     voxels_.close_block(histories);
+    totals_.gather(totals_, all_matter_);
     totals_.close_block(histories);
     regions_.close_block(histories);
     panels_.close_block(histories);

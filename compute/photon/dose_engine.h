@@ -4,6 +4,7 @@
 #include "compute/photon/panel_tally.h"
 #include "compute/photon/region_tally.h"
 #include "compute/photon/structure_tally.h"
+#include "compute/photon/track_sorter.h"
 #include "compute/photon/voxel_dose.h"
 
 namespace kerma::photon {
@@ -43,9 +44,11 @@ private:
     std::vector<double> phantom_masses_g_;
     std::vector<MaterialDose> materials_; ///< one for each name
     Buffer<int> material_total_;
+    Buffer<TallyTerm> all_matter_; ///< sums the materials into the first total
     Tally totals_;
 
     Tally voxels_;
+    TrackSorter sorter_;
     VoxelDose voxel_dose_;
     StructureTally structures_;
     RegionTally regions_;

@@ -9,7 +9,9 @@ void transport_dose(Device device, const TransportView& view, const DoseScorer& 
                     std::uint64_t first, std::uint64_t count) {
     if (!scorer.plain_panels || (scorer.has_meshes && device.is_cuda())) {
         transport_any_dose(device, view, scorer, first, count);
-    } else if (scorer.voxels_along_tracks || scorer.regions.count > 0) {
+    } else if (!device.is_cuda()) {
+        transport_plain_dose_on_cpu(view, scorer, first, count);
+    } else if (scorer.follows_tracks()) {
         transport(device, view, DoseObserver<true, true>{{}, view, scorer}, first, count);
     } else {
         transport(device, view, DoseObserver<false, true>{{}, view, scorer}, first, count);

@@ -2,17 +2,17 @@
 
 #include "compute/photon/panel.h"
 #include "compute/photon/region_scorer.h"
+#include "compute/photon/track_scorer.h"
 
 namespace kerma::photon {
 
 /// Scores energy, in keV, into voxels, materials, regions and panels.
 struct DoseScorer {
-    VoxelFrame grid;
-    Solid grid_box;
-    TallyWriter voxels;
+    TrackScorer tracks; ///< has the grid and its tally, for either estimator
     bool voxels_along_tracks = false;
+    bool tracks_only = false; ///< for histories that are run again
 
-    /// All matter, then each material's name, then `panel_totals` for each panel.
+    /// A bin for their sum, then each material's name, then `panel_totals` for each panel.
     TallyWriter totals;
     const int* material_total = nullptr;
     int first_panel_total = 0;
@@ -25,6 +25,8 @@ struct DoseScorer {
 
     RegionScorer regions;
     bool has_meshes = false; ///< as a body, a source or a region
+
+    bool follows_tracks() const { return voxels_along_tracks || regions.count > 0; }
 };
 
 /// Without `FollowsTracks` the kernel has no code for regions or the track estimator, and with
@@ -35,29 +37,33 @@ struct DoseObserver : Observer {
     DoseScorer to;
 
     KERMA_HD void flew(const Photon& photon, const Flight& flight, Lane& lane) const {
+        if (FollowsTracks && to.voxels_along_tracks) {
+            to.tracks.add_flight(view, photon, flight, lane);
+            regroup();
+            if (to.tracks_only) {
+                return;
+            }
+        }
         for (int i = 0; i < to.panel_count; ++i) {
             score_panel(i, photon, flight, lane);
         }
         if constexpr (FollowsTracks) {
             to.regions.score(view, photon, flight, lane);
-            if (to.voxels_along_tracks) {
-                score_track(photon, flight, lane);
-            }
         }
     }
 
     KERMA_HD void collided(const Photon& photon, const Flight& flight, Process /*process*/,
                            float deposit_kev, Lane& lane) const {
-        if (deposit_kev == 0) {
+        if (deposit_kev == 0 || (FollowsTracks && to.tracks_only)) {
             return;
         }
         const float score = deposit_kev * emitter(photon).weight;
-        to.totals.add(0, score, flight.spare.x, lane);
         to.totals.add(to.material_total[flight.medium.material], score, flight.spare.x, lane);
-        const Vec3 at = to.grid.coordinates(photon.ray.origin);
-        if (!(FollowsTracks && to.voxels_along_tracks) && to.grid.holds(at) &&
+        const VoxelFrame& grid = to.tracks.grid;
+        const Vec3 at = grid.coordinates(photon.ray.origin);
+        if (!(FollowsTracks && to.voxels_along_tracks) && grid.holds(at) &&
             flight.body < view.matter.body_count) {
-            to.voxels.add(to.grid.offset(at), score, flight.spare.x, lane);
+            to.tracks.voxels.add(grid.offset(at), score, flight.spare.x, lane);
         }
     }
 
@@ -96,54 +102,15 @@ private:
                           panel.pixels.offset(at),
                       signal.x, flight.spare.x, lane);
     }
-
-    /// The track-length estimate of kerma, taken at evenly spaced points, about one to a voxel,
-    /// with a random offset. Each body on the way gets at least one, however thin it is.
-    KERMA_HD void score_track(const Photon& photon, const Flight& flight, Lane& lane) const {
-        const Ray& ray = photon.ray;
-        const Navigator& matter = view.matter;
-        const float energy = photon.energy_kev * emitter(photon).weight;
-        const Span in_grid = cross(to.grid_box, ray, 0).within({0, flight.length});
-        matter.walk(ray, in_grid, emitter(photon).own, [&](const Span& span, const Body& body) {
-            const Vec3 grid_slope = to.grid.slope(ray.direction);
-            const Vec3 phantom_slope = matter.phantom.slope(ray.direction);
-            const int points = static_cast<int>(largest(glm::abs(grid_slope)) * span.length()) + 1;
-            const float step = span.length() / static_cast<float>(points);
-            const Vec3 first = ray.at(span.begin + step * flight.spare.y);
-            const Vec3 grid_first = to.grid.coordinates(first);
-            const Vec3 phantom_first = matter.phantom.coordinates(first);
-            // Voxels are read a few at a time, so that their cache misses overlap.
-            constexpr int group = 8;
-            for (int done = 0; done < points; done += group) {
-                std::array<std::uint16_t, group> media{};
-                KERMA_UNROLL
-                for (int i = 0; i < group; ++i) {
-                    if (body.is_phantom && done + i < points) {
-                        const float along = static_cast<float>(done + i) * step;
-                        media[i] = matter.voxels[matter.phantom.offset(phantom_first +
-                                                                       phantom_slope * along)];
-                    }
-                }
-                KERMA_UNROLL
-                for (int i = 0; i < group; ++i) {
-                    if (done + i < points) {
-                        const float along = static_cast<float>(done + i) * step;
-                        const Medium medium =
-                            body.is_phantom ? matter.media[media[i]] : body.medium;
-                        const float per_mm =
-                            medium.density_g_cm3 * view.xs.transfer(medium.material, flight.energy);
-                        to.voxels.add(to.grid.offset(grid_first + grid_slope * along),
-                                      energy * per_mm * step, flight.spare.x, lane);
-                    }
-                }
-            }
-        });
-    }
 };
 
 /// Transports the histories [first, first + count), and scores them.
 void transport_dose(Device device, const TransportView& view, const DoseScorer& scorer,
                     std::uint64_t first, std::uint64_t count);
+
+/// The same for plain panels, with the instructions of a newer CPU where it has them.
+void transport_plain_dose_on_cpu(const TransportView& view, const DoseScorer& scorer,
+                                 std::uint64_t first, std::uint64_t count);
 
 /// The same with the one kernel that can do it all, meshes included. It is the slowest.
 void transport_any_dose(Device device, const TransportView& view, const DoseScorer& scorer,

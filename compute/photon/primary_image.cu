@@ -93,35 +93,25 @@ private:
     std::array<float, most_lines> depths_{};
 };
 
-/// Calls `visit(cell, from, to)` for each cell along a line in voxel coordinates.
-template <class Visit>
-KERMA_HD void cross_cells(const CellLayout& cells, const Vec3& start, const Vec3& slope,
-                          float length, Visit visit) {
-    CellWalk walk(cells, start, slope);
-    for (float at = 0; at < length; walk.step()) {
-        const float exit = lesser(walk.exit(), length);
-        visit(walk.cell(), at, exit);
-        at = exit;
-    }
-}
-
-/// Voxel by voxel, except in the coarse cells that one medium fills.
+/// Voxel by voxel, except in the zones that one medium fills.
 KERMA_HD void add_voxels(const TransportView& view, const Ray& ray, const Span& span,
                          Depths& depths) {
     const Navigator& matter = view.matter;
-    const Vec3 start = matter.phantom.coordinates(ray.at(span.begin));
     const Vec3 slope = matter.phantom.slope(ray.direction);
-    cross_cells(view.cells, start, slope, span.length(), [&](int cell, float from, float to) {
-        if (const Majorant densest = view.majorants[cell]; densest.fills_cell) {
-            depths.add({densest.material, densest.density_g_cm3}, to - from);
-            return;
+    const ZoneWalk walk(view.zones, matter.phantom.coordinates(ray.at(span.begin)), slope);
+    for (float at = 0; at < span.length();) {
+        const Zone zone = walk.zone_at(at);
+        const float exit = lesser(walk.exit(zone), span.length());
+        if (zone.uniform) {
+            depths.add(zone.majorant(), exit - at);
+        } else {
+            const Vec3 entry = walk.point(at);
+            cross_voxels(entry, slope, exit - at, [&](float in, float out) {
+                depths.add(matter.voxel_medium(entry + slope * ((in + out) / 2)), out - in);
+            });
         }
-        const Vec3 entry = start + slope * from;
-        cross_cells({Vec3{1}, matter.phantom.size}, entry, slope, to - from,
-                    [&](int /*voxel*/, float in, float out) {
-                        depths.add(matter.voxel_medium(entry + slope * ((in + out) / 2)), out - in);
-                    });
-    });
+        at = exit;
+    }
 }
 
 /// What a pixel would record if all of it were like this place on the panel.

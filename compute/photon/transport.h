@@ -6,45 +6,52 @@
 
 namespace kerma::photon {
 
-/// Woodcock tracking through the phantom, with each cell's own majorant. `depth` is the optical
+/// At a point in voxel coordinates. A CPU would spend a third of its time waiting for voxels, and
+/// so asks the cells first, which stay in its cache. A GPU has other warps to run meanwhile.
+KERMA_HD inline Medium medium_at(const TransportView& view, const Vec3& point) {
+#ifndef __CUDA_ARCH__
+    if (const std::uint16_t medium = view.zones.medium_of_cell[view.zones.cell_at(point)];
+        medium != ZoneMap::mixed) {
+        return view.matter.media[medium];
+    }
+#endif
+    return view.matter.voxel_medium(point);
+}
+
+/// Woodcock tracking through the phantom, with each zone's own majorant. `depth` is the optical
 /// depth still to go. Returns the distance to a real collision, or `length` if there is none.
 KERMA_HD inline float track_voxels(const TransportView& view, const Ray& ray, float length,
                                    Vec2& depth_and_pick, Random& random, Flight& flight) {
-    const Vec3 start = view.matter.phantom.coordinates(ray.origin);
-    const Vec3 slope = view.matter.phantom.slope(ray.direction);
+    const ZoneWalk walk(view.zones, view.matter.phantom.coordinates(ray.origin),
+                        view.matter.phantom.slope(ray.direction));
     float& depth = depth_and_pick.x;
-    CellWalk walk(view.cells, start, slope);
-    float at = 0;
-    while (true) {
-        Majorant densest;
-        float majorant = 0;
-        while (true) {
-            densest = view.majorants[walk.cell()];
-            majorant = densest.density_g_cm3 * view.xs.total(densest.material, flight.energy);
-            const float exit = lesser(walk.exit(), length);
-            const float cell_depth = majorant * (exit - at);
-            if (depth < cell_depth) {
-                break;
-            }
-            depth -= cell_depth;
+    Zone zone;
+    float majorant = 0;
+    // One flat loop: a warp's lanes would wait for each other in an inner one.
+    for (float at = 0, exit = 0;;) {
+        if (const float left = majorant * (exit - at); !(depth < left)) {
+            depth -= left;
             at = exit;
             if (at >= length) {
                 return length;
             }
-            walk.step();
+            zone = walk.zone_at(at);
+            majorant = zone.density_g_cm3 * view.xs.total(zone.material, flight.energy);
+            exit = lesser(walk.exit(zone), length);
         }
-        at += depth / majorant;
-        const Medium medium = densest.fills_cell ? Medium{densest.material, densest.density_g_cm3}
-                                                 : view.matter.voxel_medium(start + slope * at);
-        const float pick = depth_and_pick.y * majorant;
-        if (pick < medium.density_g_cm3 * view.xs.total(medium.material, flight.energy) &&
-            at < length) {
-            flight.medium = medium;
-            flight.pick = pick / medium.density_g_cm3;
-            return at;
+        if (depth < majorant * (exit - at)) {
+            at += depth / majorant;
+            const Medium medium = zone.uniform ? zone.majorant() : medium_at(view, walk.point(at));
+            const float pick = depth_and_pick.y * majorant;
+            if (pick < medium.density_g_cm3 * view.xs.total(medium.material, flight.energy) &&
+                at < length) {
+                flight.medium = medium;
+                flight.pick = pick / medium.density_g_cm3;
+                return at;
+            }
+            const Vec4 u = random.draw();
+            depth_and_pick = {-logf(u.x), u.y};
         }
-        const Vec4 u = random.draw();
-        depth_and_pick = {-logf(u.x), u.y};
     }
 }
 

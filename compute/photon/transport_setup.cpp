@@ -1,11 +1,21 @@
 #include "compute/photon/transport_setup.h"
 
 #include "compute/photon/emitter_setup.h"
-#include "compute/photon/majorants.h"
+#include "compute/photon/zoning.h"
 
 #include <algorithm>
 
 namespace kerma::photon {
+namespace {
+
+/// One of just two, so that editing a source seldom cuts the phantom again.
+float typical_kev(const Problem& problem) {
+    const bool compton_rules = std::ranges::any_of(
+        problem.spectra, [](const Spectrum& spectrum) { return spectrum.mean_kev() > 200; });
+    return compton_rules ? 300 : 50;
+}
+
+} // namespace
 
 TransportSetup::TransportSetup(Device device, const Problem& problem) : device_(device) {
     update(problem);
@@ -24,7 +34,12 @@ void TransportSetup::update(const Problem& problem) {
         physics_ = problem.physics;
     }
     if (!same_phantom && matter.phantom) {
-        upload_phantom(*matter.phantom);
+        media_ = {device_, matter.phantom->media};
+        voxels_ = {}; // there may not be room for both
+        voxels_ = {device_, matter.phantom->voxels};
+    }
+    if (matter.phantom && (!same_phantom || zoned_kev_ != typical_kev(problem))) {
+        zone_phantom(*matter.phantom, typical_kev(problem));
     }
     std::vector<Body> bodies = matter.bodies;
     for (Body& body : bodies) {
@@ -42,20 +57,22 @@ void TransportSetup::update(const Problem& problem) {
     view_.xs = tables_->on_device();
     view_.matter = {bodies_.data(), matter.shared_bodies, matter.navigator().phantom,
                     voxels_.data(), media_.data()};
-    view_.majorants = majorants_.data();
     view_.emitters = {emitters_.data(), static_cast<int>(emitters_.size()), bins_.data(),
                       steps_.data()};
     view_.seed = static_cast<std::uint64_t>(problem.scene.run.seed);
     matter_ = std::move(matter);
 }
 
-void TransportSetup::upload_phantom(const Phantom& phantom) {
-    const Majorants majorants = find_majorants(phantom, tables_->on_host());
-    view_.cells = majorants.layout;
-    majorants_ = {device_, majorants.cells};
-    media_ = {device_, phantom.media};
-    voxels_ = {}; // there may not be room for both
-    voxels_ = {device_, phantom.voxels};
+void TransportSetup::zone_phantom(const Phantom& phantom, float typical_kev) {
+    const Zoning zoning = find_zones(phantom, tables_->on_host(), typical_kev);
+    zones_ = {device_, zoning.zones};
+    zone_of_cell_ = {device_, zoning.zone_of_cell};
+    medium_of_cell_ = {device_, zoning.medium_of_cell};
+    view_.zones = zoning.layout;
+    view_.zones.zones = zones_.data();
+    view_.zones.zone_of_cell = zone_of_cell_.data();
+    view_.zones.medium_of_cell = medium_of_cell_.data();
+    zoned_kev_ = typical_kev;
 }
 
 } // namespace kerma::photon

@@ -23,7 +23,7 @@ public:
     double largest_weight() const { return largest_weight_; }
 
 private:
-    void upload_phantom(const Phantom& phantom);
+    void zone_phantom(const Phantom& phantom, float typical_kev);
 
     Device device_;
     Physics physics_;
@@ -31,7 +31,9 @@ private:
     std::optional<Tables> tables_;
     Buffer<std::uint16_t> voxels_;
     Buffer<Medium> media_;
-    Buffer<Majorant> majorants_;
+    Buffer<Zone> zones_;
+    Buffer<std::uint16_t> zone_of_cell_, medium_of_cell_;
+    float zoned_kev_ = 0;
     Buffer<Body> bodies_;
     Buffer<Emitter> emitters_;
     Buffer<EnergyBin> bins_;

@@ -11,6 +11,9 @@ public:
     VoxelDose() = default;
     VoxelDose(Device device, const Grid& grid, const std::vector<float>& densities_g_cm3);
 
+    /// Lighter voxels count as air.
+    float air_g_cm3() const { return air_density_; }
+
     /// The mean relative standard error of the voxels above half the peak dose, air aside.
     std::optional<double> uncertainty_percent(const Tally& energy) const;
 
@@ -26,7 +29,7 @@ private:
 
     Grid grid_;
     Buffer<float> densities_;
-    float air_density_ = 0; ///< voxels below this count as air
+    float air_density_ = 0;
 };
 
 } // namespace kerma::photon

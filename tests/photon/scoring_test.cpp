@@ -119,6 +119,7 @@ TEST_P(Scoring, AnEditedEngineGivesWhatANewOneGives) {
             problem.phantom =
                 voxel_cube(4, 30, {find_material("Al")}, [](const DVec3&) { return 0; });
         },
+        [&] { problem.spectra[0] = Spectrum::line(1250); },
         [&] { problem.phantom = nullptr; }};
     for (const auto& edit : edits) {
         engine.advance(0, 1000); // an open block must not outlive the edit

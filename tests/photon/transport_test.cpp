@@ -1,5 +1,4 @@
 #include "compute/core/units.h"
-#include "compute/photon/majorants.h"
 #include "compute/photon/tracks.h"
 #include "tests/problems/problems.h"
 #include "tests/support/devices.h"
@@ -88,12 +87,6 @@ TEST_P(Transport, VoxelsWithMetalInThemGiveWhatExactShapesGive) {
         EXPECT_TRUE(agree(deposit_in(voxels, material.name).kev, expected.kev)) << material.name;
         EXPECT_NEAR(deposit_in(voxels, material.name).mass_g / expected.mass_g, 1, 1e-4);
     }
-
-    // The gold raises the majorant of its own cell alone.
-    const photon::Tables tables(Device{}, materials);
-    EXPECT_EQ(std::ranges::count(photon::find_majorants(*phantom, tables.on_host()).cells, 2,
-                                 &photon::Majorant::material),
-              1);
 }
 
 TEST_P(Transport, TakesThreeHundredMaterials) {

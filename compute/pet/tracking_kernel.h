@@ -1,0 +1,259 @@
+// The kernel that follows a decay's photons through the patient and the scanner.
+#pragma once
+
+#include "compute/pet/counter.h"
+#include "compute/pet/pulse_chain.h"
+#include "compute/pet/readout.h"
+#include "compute/pet/tracking.h"
+#include "compute/photon/transport.h"
+
+namespace kerma::pet {
+
+using photon::CrossSections;
+using photon::Flight;
+
+/// Below this a photon in a panel is absorbed on the spot: it would go some 20 µm in a crystal.
+inline constexpr float absorbed_kev = 15;
+
+/// Counts on past its end, so that a batch can be run again with enough room.
+struct Appender {
+    CrystalEvent* events;
+    std::uint32_t room;
+    std::uint32_t* count;
+
+    KERMA_HD void add(const CrystalEvent& event) const {
+        if (const std::uint32_t place = count_one(*count); place < room) {
+            events[place] = event;
+        }
+    }
+};
+
+/// What is known of the decay that a lane is following.
+struct Decay {
+    std::uint64_t index = 0;
+    std::uint16_t pulses = 0, hits = 0;
+};
+
+/// Where a turn of the loop has left a photon.
+enum class Stop { moved, gone, in_patient, in_sleeve, in_filler, in_crystal };
+
+/// Like the dose engine's, the loop is flat: one flight to a turn. `WithMeshes` only names the
+/// kernel, whose .cu file decides (see KERMA_KERNELS_WITHOUT_MESHES).
+template <bool IdealRing, bool WithMeshes>
+struct Tracking {
+    photon::TransportView patient;
+    CrossSections gantry_xs;
+    Gantry gantry;
+    Emission emission;
+    DecaySlices slices;
+    std::uint64_t first_decay;
+    Readout readout;
+    std::uint32_t site_crystals;
+    float floor_kev; ///< no blur lifts a lower pulse over the threshold
+    Appender pulses, hits;
+
+    template <class Queue>
+    KERMA_HD void drain(Queue& queue) const {
+        Random random(patient.seed, 0);
+        Decay decay;
+        WaitingPhotons waiting;
+        Adder adder;
+        Traveller now;
+        int left = -1; // the panel that its straight path has been through
+        while (true) {
+            if (now.energy_kev == 0) {
+                if constexpr (!IdealRing) {
+                    if (waiting.count == 0 ||
+                        waiting.list[waiting.count - 1].photon != now.photon) {
+                        adder.read_out(gantry, readout, site_crystals,
+                                       [&](const Deposit& site) { add_pulse(site, now, decay); });
+                    }
+                }
+                while (waiting.count == 0) {
+                    if (!queue.take(decay.index)) {
+                        return;
+                    }
+                    decay = {first_decay + decay.index};
+                    random.restart(decay.index);
+                    emission.emit(patient.matter, slices, decay.index, random, waiting);
+                }
+                now = waiting.pop();
+                left = -1;
+            }
+            Flight flight;
+            Deposit hit{};
+            const Stop stop = !IdealRing && now.panel >= 0
+                                  ? cross_panel(now, left, flight, hit, random)
+                                  : cross_room(now, left, flight, hit, random);
+            if (stop == Stop::gone) {
+                now.energy_kev = 0;
+            } else if (IdealRing && stop == Stop::in_crystal) {
+                hit.energy_kev = now.energy_kev;
+                add_hit(hit, now, decay);
+                add_pulse(hit, now, decay);
+                now.energy_kev = 0;
+            } else if (stop != Stop::moved) {
+                hit.energy_kev = collide(now, stop, flight, waiting, random);
+                left = -1;
+                if (!IdealRing && stop == Stop::in_crystal && hit.energy_kev > 0) {
+                    add_hit(hit, now, decay);
+                    adder.add(hit);
+                }
+            }
+        }
+    }
+
+private:
+    KERMA_HD static void move(Traveller& now, float distance) {
+        now.ray.origin += now.ray.direction * distance;
+        now.path_mm += distance;
+    }
+
+    KERMA_HD static CrystalEvent event(const Deposit& deposit, const Traveller& by,
+                                       std::uint64_t decay, std::uint16_t ordinal) {
+        const float flight_ps = deposit.path_mm * static_cast<float>(1 / light_mm_per_ps);
+        return {static_cast<std::int32_t>(lesser(flight_ps, longest_flight_ps)),
+                decay,
+                deposit.crystal,
+                deposit.energy_kev,
+                deposit.position_mm,
+                ordinal,
+                by.photon,
+                by.flags};
+    }
+
+    KERMA_HD void add_hit(const Deposit& hit, const Traveller& by, Decay& decay) const {
+        if (hits.room > 0) {
+            hits.add(event(hit, by, decay.index, decay.hits++));
+        }
+    }
+
+    KERMA_HD void add_pulse(const Deposit& site, const Traveller& by, Decay& decay) const {
+        if (site.energy_kev >= floor_kev) {
+            pulses.add(event(site, by, decay.index, decay.pulses++));
+        }
+    }
+
+    /// The patient, each sleeve and the panels compete: the nearest of their events happens.
+    KERMA_HD Stop cross_room(Traveller& now, int left, Flight& flight, Deposit& hit,
+                             Random& random) const {
+        flight = photon::fly(patient, {now.ray, now.energy_kev}, random);
+        Stop stop = flight.escapes() ? Stop::gone : Stop::in_patient;
+        auto distance = static_cast<float>(flight.length);
+        const Ray own = gantry.to_own(now.ray);
+        const PanelEntry entry = IdealRing ? gantry.meet_ring(own, distance)
+                                           : gantry.next_panel(now.ray, own, left, distance);
+        if (entry.panel >= 0) {
+            stop = IdealRing ? Stop::in_crystal : Stop::moved;
+            distance = entry.passage.enter;
+        }
+        for (int i = 0; !IdealRing && i < gantry.sleeve_count; ++i) {
+            const SleeveBody& sleeve = gantry.sleeves[i];
+            const std::array<Passage, 2> parts = sleeve.cross(own);
+            const float before = parts[0].length();
+            if (before + parts[1].length() == 0 || parts[before > 0 ? 0 : 1].enter >= distance) {
+                continue;
+            }
+            const photon::TablePoint energy = gantry_xs.locate(now.energy_kev);
+            const float total = gantry_xs.total(sleeve.medium.material, energy);
+            const Vec4 u = random.draw();
+            const float free = -logf(u.x) / (sleeve.medium.density_g_cm3 * total);
+            const float at = free < before ? parts[0].enter + free : parts[1].enter + free - before;
+            if (free < before + parts[1].length() && at < distance) {
+                stop = Stop::in_sleeve;
+                distance = at;
+                flight = {.energy = energy, .medium = sleeve.medium, .pick = u.y * total};
+            }
+        }
+        move(now, distance);
+        if (stop == Stop::moved) {
+            now.panel = static_cast<std::int16_t>(entry.panel);
+        } else if (stop == Stop::in_crystal) {
+            const Vec3 local = gantry.panels[entry.panel].to_local(now.ray).origin;
+            hit = {static_cast<std::uint32_t>(entry.panel * gantry.grid.per_panel +
+                                              gantry.grid.cell_at(local).crystal),
+                   0, local, now.path_mm};
+        }
+        return stop;
+    }
+
+    /// Woodcock tracking: the gaps are too many and too thin to be worth finding.
+    KERMA_HD Stop cross_panel(Traveller& now, int& left, Flight& flight, Deposit& hit,
+                              Random& random) const {
+        const Ray local = gantry.panels[now.panel].to_local(now.ray);
+        const float length = greater(gantry.grid.cross(local).leave, 0);
+        flight.energy = gantry_xs.locate(now.energy_kev);
+        const auto per_mm = [&](const Medium& medium) {
+            return medium.density_g_cm3 * gantry_xs.total(medium.material, flight.energy);
+        };
+        const float in_crystal = per_mm(gantry.crystal);
+        const float in_filler = per_mm(gantry.filler);
+        const float majorant = greater(greater(in_crystal, in_filler), 1e-20F);
+        for (float at = 0;;) {
+            const Vec4 u = random.draw();
+            at -= logf(u.x) / majorant;
+            if (at >= length) {
+                move(now, length);
+                left = now.panel;
+                now.panel = -1;
+                return Stop::moved;
+            }
+            const Vec3 point = local.origin + local.direction * at;
+            const CrystalGrid::Cell cell = gantry.grid.cell_at(point);
+            if (u.y * majorant < (cell.inside ? in_crystal : in_filler)) {
+                move(now, at);
+                flight.medium = cell.inside ? gantry.crystal : gantry.filler;
+                flight.pick = u.y * majorant / flight.medium.density_g_cm3;
+                hit = {static_cast<std::uint32_t>(now.panel * gantry.grid.per_panel + cell.crystal),
+                       0, point, now.path_mm};
+                return cell.inside ? Stop::in_crystal : Stop::in_filler;
+            }
+        }
+    }
+
+    /// Returns the energy that stays at the site.
+    KERMA_HD float collide(Traveller& now, Stop where, Flight& flight, WaitingPhotons& waiting,
+                           Random& random) const {
+        const CrossSections& xs = IdealRing || where == Stop::in_patient ? patient.xs : gantry_xs;
+        const auto [process, out] = photon::sample_collision(xs, flight, now.energy_kev, random);
+        const bool in_panel = now.panel >= 0;
+        const float kept_kev =
+            out.energy_kev >= (in_panel ? absorbed_kev : floor_kev) ? out.energy_kev : 0;
+        float deposit_kev = now.energy_kev - kept_kev;
+        now.ray.direction = deflect(now.ray.direction, out.versine, out.azimuth);
+        now.energy_kev = kept_kev;
+        now.flags |= in_panel ? 0 : scattered_flag;
+        if (process == photon::Process::pair && kept_kev > 0) {
+            Traveller twin = now;
+            twin.ray.direction = -now.ray.direction;
+            waiting.push(twin);
+            deposit_kev -= kept_kev;
+        }
+        return deposit_kev;
+    }
+};
+
+/// One batch's work.
+struct TrackingJob {
+    const Apparatus& apparatus;
+    const DecayBatch& batch;
+    DecaySlices slices;
+    Appender pulses, hits;
+};
+
+template <bool IdealRing, bool WithMeshes>
+void launch_tracking(const TrackingJob& job) {
+    const Apparatus& apparatus = job.apparatus;
+    const Digitizer& digitizer = apparatus.digitizer();
+    launch(apparatus.device(), job.batch.count,
+           Tracking<IdealRing, WithMeshes>{
+               apparatus.patient().view(), apparatus.gantry_tables().on_device(),
+               apparatus.gantry(), apparatus.emission().view(), job.slices, job.batch.first,
+               digitizer.readout, crystals_per_site(apparatus.gantry(), digitizer.readout_depth),
+               lowest_useful_kev(digitizer), job.pulses, job.hits});
+}
+
+/// The slower kernels, for a scene that has meshes.
+void launch_tracking_with_meshes(const TrackingJob& job);
+
+} // namespace kerma::pet
