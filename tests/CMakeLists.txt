@@ -1,32 +1,25 @@
 find_package(GTest REQUIRED)
 
-# The engines' tests and benchmarks link without io/, so they are small enough to copy to a GPU.
+# The engines' tests link without io/, so they are small enough to copy to a GPU.
 kerma_sources(sources problems)
 add_library(kerma_test_problems STATIC ${sources})
 target_link_libraries(kerma_test_problems PUBLIC kerma_pet kerma_photon)
 
-add_executable(kerma-bench bench/photon_bench.cpp bench/pet_bench.cpp)
-target_link_libraries(kerma-bench PRIVATE kerma_test_problems)
-
+find_package(CLI11 REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(VTK 9.7 REQUIRED COMPONENTS FiltersCore)
-add_executable(kerma-mesh-bench bench/mesh_bench.cpp mesh/shapes.cpp mesh/vtk_mesh.cpp)
-target_link_libraries(kerma-mesh-bench PRIVATE kerma_mesh meshoptimizer::meshoptimizer VTK::FiltersCore)
-
-add_executable(kerma-neutron-bench bench/neutron_bench.cpp)
-target_link_libraries(kerma-neutron-bench PRIVATE kerma_study)
-
-add_executable(kerma-detect-bench bench/detect_bench.cpp)
-target_link_libraries(kerma-detect-bench PRIVATE kerma_test_problems kerma_detect)
+kerma_sources(sources bench)
+add_executable(kerma-bench ${sources} mesh/shapes.cpp mesh/vtk_mesh.cpp)
+target_link_libraries(kerma-bench PRIVATE
+    kerma_test_problems kerma_study CLI11::CLI11 meshoptimizer::meshoptimizer VTK::FiltersCore)
+add_dependencies(kerma-bench kerma-cli)
 
 # OpenCV is a peer, and no part of the environment: -DKERMA_OPENCV=PREFIX names one that has it.
-set(KERMA_OPENCV "" CACHE PATH "Where OpenCV is installed, for kerma-detect-bench-opencv")
+set(KERMA_OPENCV "" CACHE PATH "Where OpenCV is installed, for kerma-bench to time it")
 if(KERMA_OPENCV)
     find_package(OpenCV REQUIRED COMPONENTS core imgproc PATHS ${KERMA_OPENCV} NO_DEFAULT_PATH)
-    add_executable(kerma-detect-bench-opencv EXCLUDE_FROM_ALL bench/detect_bench.cpp)
-    target_compile_definitions(kerma-detect-bench-opencv PRIVATE WITH_OPENCV)
-    target_link_libraries(kerma-detect-bench-opencv
-        PRIVATE kerma_test_problems kerma_detect ${OpenCV_LIBS})
+    set_source_files_properties(bench/detect_bench.cpp PROPERTIES COMPILE_DEFINITIONS WITH_OPENCV)
+    target_link_libraries(kerma-bench PRIVATE ${OpenCV_LIBS})
 endif()
 
 # Optimising the tests buys nothing and doubles their build time. Kernels (.cu) stay optimised.

@@ -1,5 +1,6 @@
-// kerma-detect-bench: the all-angle search of W1, beside one angle of OpenCV's where that is
-// linked.
+// The all-angle search of W1, beside one angle of OpenCV's where that is linked.
+#include "tests/bench/benchmarks.h"
+
 #include "compute/core/stopwatch.h"
 #include "compute/core/threads.h"
 #include "tests/problems/pictures.h"
@@ -58,22 +59,17 @@ void bench_opencv(const DetectionCase& w1) {
 #endif
 
 } // namespace
-} // namespace kerma::test
 
-int main() try {
-    using namespace kerma;
-    const test::DetectionCase w1 = test::detection_w1();
-    if (const Device best = choose_device(DeviceRequest::automatic); best.is_cuda()) {
-        test::bench_kerma(w1, best);
+void bench_detect(const Setting& setting) {
+    const DetectionCase w1 = detection_w1();
+    for (const Device device : setting.devices()) {
+        bench_kerma(w1, device);
     }
-    test::bench_kerma(w1, Device{});
     const ThreadLimit one_core(1);
-    test::bench_kerma(w1, Device{});
+    bench_kerma(w1, Device{});
 #ifdef WITH_OPENCV
-    test::bench_opencv(w1);
+    bench_opencv(w1);
 #endif
-    return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "kerma-detect-bench: %s\n", error.what());
-    return 1;
 }
+
+} // namespace kerma::test

@@ -1,6 +1,6 @@
-// kerma-mesh-bench [peers] [surface] [large] [cpu]: simplification and contouring beside their
-// peers, and how time and memory grow with the mesh.
-#include "compute/core/cuda_check.h"
+// Simplification and contouring beside their peers, and how time and memory grow with the mesh.
+#include "tests/bench/benchmarks.h"
+
 #include "compute/core/stopwatch.h"
 #include "compute/mesh/census.h"
 #include "compute/mesh/distance.h"
@@ -9,11 +9,9 @@
 #include "tests/mesh/shapes.h"
 #include "tests/mesh/vtk_mesh.h"
 
-#include <malloc.h>
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <fstream>
 
 namespace kerma::test {
 namespace {
@@ -50,7 +48,10 @@ PeerResult best_of(int runs, const Work& work) {
     return best;
 }
 
-void compare_with_peers(const std::vector<Device>& devices) {
+} // namespace
+
+void bench_simplify(const Setting& setting) {
+    const std::vector<Device> devices = setting.devices();
     const DeviceMesh original = iso_surface(devices.back(), gyroid(256), 0);
     const Mesh mesh = to_host(original);
     const MeshCensus before = take_census(original);
@@ -80,7 +81,8 @@ void compare_with_peers(const std::vector<Device>& devices) {
     }
 }
 
-void make_surfaces(const std::vector<Device>& devices) {
+void bench_surface(const Setting& setting) {
+    const std::vector<Device> devices = setting.devices();
     const Volume volume = gyroid(430); // as many voxels as 300 slices of 512²
     const PeerResult vtk = best_of(2, [&] { return vtk_contoured(volume); });
     fmt::print("The surface of a gyroid in 430³ voxels, from the host to the host\n"
@@ -102,28 +104,8 @@ void make_surfaces(const std::vector<Device>& devices) {
     }
 }
 
-/// The most memory in use since the last call: the process's, or that of a GPU's pool.
-double peak_bytes(Device device) {
-    if (device.is_cuda()) {
-        cudaMemPool_t pool = nullptr;
-        std::uint64_t peak = 0;
-        std::uint64_t zero = 0;
-        check(cudaDeviceGetDefaultMemPool(&pool, device.ordinal));
-        check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &peak));
-        check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &zero));
-        return static_cast<double>(peak);
-    }
-    std::ifstream status("/proc/self/status");
-    for (std::string word; status >> word && word != "VmHWM:";) {
-    }
-    double kib = 0;
-    status >> kib;
-    malloc_trim(0);
-    std::ofstream("/proc/self/clear_refs") << 5;
-    return 1024 * kib;
-}
-
-void grow(const std::vector<Device>& devices) {
+void bench_large_meshes(const Setting& setting) {
+    const std::vector<Device> devices = setting.devices();
     fmt::print("Gyroids to 10 %. Memory is the whole process's, or all on the GPU\n");
     for (const int points : {256, 440, 745}) {
         const Mesh mesh = to_host(iso_surface(devices.back(), gyroid(points), 0));
@@ -140,32 +122,4 @@ void grow(const std::vector<Device>& devices) {
     }
 }
 
-} // namespace
 } // namespace kerma::test
-
-int main(int argc, char** argv) try {
-    using namespace kerma;
-    const std::vector<std::string_view> words(argv + 1, argv + argc);
-    const auto given = [&words](std::string_view word) { return std::ranges::count(words, word); };
-    const auto chosen = given("peers") + given("surface") + given("large");
-    if (chosen + given("cpu") != std::ssize(words)) {
-        throw InputError("usage: kerma-mesh-bench [peers] [surface] [large] [cpu]");
-    }
-    std::vector<Device> devices{Device{}};
-    if (const std::optional<Device> gpu = survey_gpus().first_usable(); gpu && given("cpu") == 0) {
-        devices.push_back(*gpu);
-    }
-    if (chosen == 0 || given("peers") > 0) {
-        test::compare_with_peers(devices);
-    }
-    if (chosen == 0 || given("surface") > 0) {
-        test::make_surfaces(devices);
-    }
-    if (chosen == 0 || given("large") > 0) {
-        test::grow(devices);
-    }
-    return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "kerma-mesh-bench: %s\n", error.what());
-    return 1;
-}

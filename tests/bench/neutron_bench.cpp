@@ -1,5 +1,6 @@
-// kerma-neutron-bench LIBRARY SCENES: the neutron engine's speed beside OpenMC's, on one CPU core
-// and on the GPU. SCENES is the folder tests/neutron/scenes.
+// The neutron engine's speed beside OpenMC's, on one CPU core and on the GPU.
+#include "tests/bench/benchmarks.h"
+
 #include "compute/core/threads.h"
 #include "compute/io/scene_file.h"
 #include "compute/model/extent.h"
@@ -35,29 +36,26 @@ void bench(const Workload& workload, neutron::Problem problem, Device device) {
 }
 
 } // namespace
-} // namespace kerma::test
 
-int main(int argc, char** argv) try {
-    using namespace kerma;
-    if (argc != 3) {
-        throw InputError("give a folder of ACE files, and the folder tests/neutron/scenes");
+void bench_neutrons(const Setting& setting) {
+    if (setting.ace.empty()) {
+        fmt::print("Neutrons are left out: name a library with --ace\n");
+        return;
     }
     ProblemMaker maker;
-    for (const test::Workload& workload : {test::Workload{"godiva", 2.4e5, 50'000, 4'000'000},
-                                           test::Workload{"pin_square", 1.1e4, 5000, 1'000'000}}) {
-        LoadedScene loaded{read_scene(fmt::format("{}/{}.toml", argv[2], workload.name))};
-        loaded.scene.neutron.ace = argv[1];
+    for (const Workload& workload : {Workload{"godiva", 2.4e5, 50'000, 4'000'000},
+                                     Workload{"pin_square", 1.1e4, 5000, 1'000'000}}) {
+        LoadedScene loaded{read_scene(fmt::format("tests/neutron/scenes/{}.toml", workload.name))};
+        loaded.scene.neutron.ace = setting.ace;
         loaded.grid = dose_grid(loaded.scene, nullptr);
         const neutron::Problem problem = maker.make(loaded);
-        if (const Device device = choose_device(DeviceRequest::automatic); device.is_cuda()) {
-            neutron::make_run(device, problem)->advance_for(0); // loads the kernels
-            test::bench(workload, problem, device);
+        if (setting.device.is_cuda()) {
+            neutron::make_run(setting.device, problem)->advance_for(0); // loads the kernels
+            bench(workload, problem, setting.device);
         }
         const ThreadLimit one_core(1);
-        test::bench(workload, problem, Device{});
+        bench(workload, problem, Device{});
     }
-    return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "kerma-neutron-bench: %s\n", error.what());
-    return 1;
 }
+
+} // namespace kerma::test

@@ -1,47 +1,33 @@
-#include "tests/bench/pet_bench.h"
+// The PET engine's speed beside its peers'.
+#include "tests/bench/benchmarks.h"
 
 #include "compute/core/stopwatch.h"
 #include "compute/pet/nema.h"
 #include "tests/problems/pet_problems.h"
 
-#include <cuda_runtime_api.h>
-#include <sys/resource.h>
-
 namespace kerma::test {
 namespace {
-
-/// The most that the process, or the GPU's pool, has held so far.
-double peak_memory_mib(Device device) {
-    if (!device.is_cuda()) {
-        rusage usage{};
-        getrusage(RUSAGE_SELF, &usage);
-        return static_cast<double>(usage.ru_maxrss) / 1024;
-    }
-    cudaMemPool_t pool = nullptr;
-    std::uint64_t bytes = 0;
-    cudaDeviceGetDefaultMemPool(&pool, device.ordinal);
-    cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &bytes);
-    return static_cast<double>(bytes) / (1 << 20);
-}
 
 PetCounts timed_scan(Device device, pet::Problem problem, double pairs, std::string_view peer,
                      double peer_rate) {
     problem.scene.run.histories = 1e5;
     PetScan(device, problem).run(); // loads the kernels
     problem.scene.run.histories = pairs;
+    peak_bytes(device);
     PetScan scan(device, problem);
     const Stopwatch watch;
     const PetCounts counts = scan.run();
     const double rate = static_cast<double>(counts.decays) / watch.seconds();
     fmt::print("  {:.3g} pairs in {:.3f} s: {:.3g} /s, {:.2f} times {} on an H100; {:.0f} MiB\n",
                static_cast<double>(counts.decays), watch.seconds(), rate, rate / peer_rate, peer,
-               peak_memory_mib(device));
+               peak_bytes(device) * 0x1p-20);
     return counts;
 }
 
 } // namespace
 
-void bench_w2(Device device) {
+void bench_w2(const Setting& setting) {
+    const Device device = setting.device;
     fmt::print("W2 on {}, from decay to sinograms\n", describe(device));
     const PetCounts counts =
         timed_scan(device, workload_w2(), device.is_cuda() ? 5e9 : 4e6, "tuned MCGPU-PET", 5.43e8);
@@ -53,7 +39,8 @@ void bench_w2(Device device) {
         w2_scatter_fraction);
 }
 
-void bench_w3(Device device) {
+void bench_w3(const Setting& setting) {
+    const Device device = setting.device;
     fmt::print("W3 on {}, from decay to sorted coincidences\n", describe(device));
     // The source is held at its first activity, so that a scan can be as long as need be.
     pet::Problem problem = workload_w3();
@@ -68,7 +55,8 @@ void bench_w3(Device device) {
     }
 }
 
-void bench_nema(Device device) {
+void bench_nema(const Setting& setting) {
+    const Device device = setting.device;
     using enum ScannerPreset;
     for (const ScannerPreset preset : {vereos, discovery_mi, inveon, long_axis}) {
         const Stopwatch watch;

@@ -66,8 +66,10 @@ std::shared_ptr<const Phantom> voxel_cube(int voxels, double voxel_mm,
     }
     const Grid& grid = phantom->grid;
     phantom->voxels.resize(grid.voxel_count());
-    parallel_for(grid.voxel_count(), [&](std::size_t i) {
-        phantom->voxels[i] = material_at(grid.to_patient(grid.voxel(i)));
+    parallel_for(grid.voxel_count() / voxels, [&](std::size_t row) {
+        for (IVec3 voxel = grid.voxel(row * voxels); voxel.x < voxels; ++voxel.x) {
+            phantom->voxels[grid.offset(voxel)] = material_at(grid.to_patient(voxel));
+        }
     });
     return phantom;
 }
@@ -91,16 +93,20 @@ photon::Problem voxel_case(double energy_kev) {
                       voxel_cube(128, 2, materials, material_at));
 }
 
-photon::Problem workload_w1() {
-    const Material water = find_material("water");
+std::vector<MaterialRecipe> w1_materials() {
     // clang-format off
-    const MaterialRecipe bone{"bone", 1.92, {{"H", .036}, {"C", .159}, {"N", .042}, {"O", .448},
-        {"Na", .003}, {"Mg", .002}, {"P", .094}, {"S", .003}, {"Ca", .213}}};
+    return {
+        {"air", 0.00120479, {{"C", .000124}, {"N", .755268}, {"O", .231781}, {"Ar", .012827}}},
+        {"water", 1.0, {{"H", .111894}, {"O", .888106}}},
+        {"lung", 0.3, {{"H", .111894}, {"O", .888106}}},
+        {"bone", 1.92, {{"H", .036}, {"C", .159}, {"N", .042}, {"O", .448}, {"Na", .003},
+                        {"Mg", .002}, {"P", .094}, {"S", .003}, {"Ca", .213}}}};
     // clang-format on
-    const std::vector<Material> materials{{"air", 0.00120479, find_material("air").mass_fractions},
-                                          water,
-                                          {"lung", 0.3, water.mass_fractions},
-                                          make_material(bone)};
+}
+
+photon::Problem workload_w1(int voxels) {
+    std::vector<Material> materials;
+    std::ranges::transform(w1_materials(), std::back_inserter(materials), make_material);
     const auto material_at = [](const DVec3& p) {
         const auto within = [](double x, double y) { return x * x + y * y <= 1; };
         if (std::abs(p.z) >= 140) {
@@ -115,7 +121,7 @@ photon::Problem workload_w1() {
         {.world = {"vacuum"},
          .sources = {{.position_mm = {0, -600, 0}, .field_mm = {307.2, 307.2}, .energy_kev = 60}},
          .detectors = {{{"panel"}, "", {0, 400, 0}, {512, 512}, 1}}},
-        voxel_cube(256, 1.25, materials, material_at));
+        voxel_cube(voxels, 320.0 / voxels, materials, material_at));
 }
 
 const Deposit& deposit_in(const DoseResult& result, std::string_view material) {

@@ -30,7 +30,9 @@ std::shared_ptr<const Phantom> voxel_cube(int voxels, double voxel_mm,
 photon::Problem voxel_case(double energy_kev);
 
 /// W1: a 60 keV cone through a 256³ chest, onto a panel of 512² pixels.
-photon::Problem workload_w1();
+photon::Problem workload_w1(int voxels = 256);
+/// In the order of its phantom's media.
+std::vector<MaterialRecipe> w1_materials();
 
 const Deposit& deposit_in(const DoseResult& result, std::string_view material);
 
