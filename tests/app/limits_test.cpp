@@ -1,4 +1,4 @@
-// Each limit of docs/files.md, and headers that claim more than their files hold.
+// The limits of docs/files.md, and headers that claim more than their files hold.
 #include "compute/io/dicom_file.h"
 #include "compute/io/image_file.h"
 #include "compute/io/mesh_file.h"
@@ -8,6 +8,7 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
 #include <random>
 
 namespace kerma::test {
@@ -127,6 +128,21 @@ TEST_F(Limits, Triangles) {
     auto gltf = nlohmann::json::parse(file_text(folder / "a.gltf"));
     gltf["accessors"][0]["count"] = 300'000'000;
     expect_refusal("a.gltf", gltf.dump(), "is damaged");
+}
+
+TEST_F(Limits, CornersStructuresAndLongAxes) {
+    std::string polygon = "v 0 0 0\nf";
+    for (int i = 0; i < 10001; ++i) {
+        polygon += " 1";
+    }
+    expect_refusal("a.obj", polygon, "10001 corners; the limit is 10000");
+
+    Volume row{Grid{{65536, 1, 1}}, std::vector<float>(65536)};
+    std::iota(row.values.begin(), row.values.begin() + 4097, 1.0F);
+    write_volume(row, folder / "a.nrrd");
+    expect_refusal("dvh a.nrrd a.nrrd", "from 1 to 4096");
+    expect_refusal("convert a.nrrd a.nii", "at most 32767");
+    expect_refusal("convert a.nrrd a.dcm", "at most 65535");
 }
 
 TEST_F(Limits, Pixels) {
