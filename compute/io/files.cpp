@@ -1,12 +1,14 @@
 #include "compute/io/files.h"
 
 #include "compute/core/platform.h"
+#include "compute/core/threads.h"
 #include "compute/io/write_together.h"
 
 #include <fstream>
 #include <list>
 #include <memory>
 #include <random>
+#include <utility>
 
 namespace kerma {
 namespace {
@@ -58,6 +60,12 @@ private:
 
 /// The finished files of the write_together that this thread is in.
 thread_local std::list<TemporaryFile>* held_back = nullptr;
+
+void hold_back_in(std::list<TemporaryFile>& files, const std::function<void()>& write) {
+    const std::shared_ptr<void> leave(
+        nullptr, [before = std::exchange(held_back, &files)](void*) { held_back = before; });
+    write();
+}
 
 void naming_write_faults(const fs::path& file, const std::function<void()>& work) {
     try {
@@ -115,12 +123,21 @@ void write_together(const std::function<void()>& write) {
         return;
     }
     std::list<TemporaryFile> files;
-    held_back = &files;
-    const std::shared_ptr<void> leave(nullptr, [](void*) { held_back = nullptr; });
-    write();
+    hold_back_in(files, write);
     for (const TemporaryFile& file : files) {
         naming_write_faults(file.target(), [&file] { file.replace_target(); });
     }
+}
+
+void write_together(std::initializer_list<std::function<void()>> writers) {
+    write_together([writers] {
+        std::vector<std::list<TemporaryFile>> files(writers.size());
+        parallel_for(writers.size(),
+                     [&](std::size_t i) { hold_back_in(files[i], writers.begin()[i]); });
+        for (std::list<TemporaryFile>& own : files) {
+            held_back->splice(held_back->end(), own);
+        }
+    });
 }
 
 void write_atomically(const fs::path& file, const std::function<void(const fs::path&)>& write) {

@@ -4,6 +4,7 @@
 #include "compute/core/version.h"
 #include "compute/io/files.h"
 #include "compute/io/scene_file.h"
+#include "compute/io/write_together.h"
 #include "compute/model/scene_fields.h"
 #include "compute/study/checkpoint.h"
 #include "compute/study/report.h"
@@ -175,12 +176,14 @@ StudyReport report_of(const Outcome& outcome) {
 
 void write_result_files(const Outcome& outcome, const std::filesystem::path& folder,
                         const std::filesystem::path& scene_file) {
-    outcome.simulation->write_files(outcome.result, *outcome.loaded, folder);
     std::error_code either_is_missing;
     const bool taken =
         std::filesystem::equivalent(scene_file, folder / "scene.toml", either_is_missing);
-    write_scene(outcome.loaded->scene, folder / (taken ? "scene-as-run.toml" : "scene.toml"));
-    write_text(folder / "result.json", json_text(report_of(outcome).fields));
+    write_together([&] {
+        outcome.simulation->write_files(outcome.result, *outcome.loaded, folder);
+        write_scene(outcome.loaded->scene, folder / (taken ? "scene-as-run.toml" : "scene.toml"));
+        write_text(folder / "result.json", json_text(report_of(outcome).fields));
+    });
     if (std::error_code ignored; !outcome.spent_checkpoint.empty()) {
         std::filesystem::remove(outcome.spent_checkpoint, ignored);
     }

@@ -125,5 +125,17 @@ TEST_F(Cli, AnObjIsNotReplacedUnlessItsColoursCanBe) {
     EXPECT_EQ(file_text(folder / "a.obj"), "earlier");
 }
 
+TEST_F(Cli, NoResultIsReplacedUnlessAllCanBe) {
+    for (const char* blocked : {"out/uncertainty.nrrd", "out/result.json"}) {
+        fs::remove_all(folder / "out");
+        fs::create_directories(folder / blocked);
+        folder.write("out/dose.nrrd", "earlier");
+        EXPECT_THAT(cli("run example:water-tank -o out --histories 100 --set grid.voxel_mm=50").err,
+                    HasSubstr(fmt::format("{}: cannot be written", blocked)));
+        EXPECT_EQ(file_text(folder / "out/dose.nrrd"), "earlier");
+        EXPECT_EQ(std::distance(fs::directory_iterator(folder / "out"), {}), 2);
+    }
+}
+
 } // namespace
 } // namespace kerma::test

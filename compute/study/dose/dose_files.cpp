@@ -1,13 +1,12 @@
 #include "compute/study/dose/dose_output.h"
 
 #include "compute/analysis/radiograph.h"
-#include "compute/core/threads.h"
 #include "compute/io/image_file.h"
 #include "compute/io/preview.h"
 #include "compute/io/volume_file.h"
+#include "compute/io/write_together.h"
 
 #include <algorithm>
-#include <array>
 
 namespace kerma {
 namespace {
@@ -54,18 +53,17 @@ void write_dose_files(const DoseResult& result, const LoadedScene& loaded, const
         return Volume{result.grid, values.to_host(), result.unit()};
     };
     // Each takes about as long as 1e8 histories do on a GPU, so they are written side by side.
-    const std::array<std::function<void()>, 4> writers{
-        [&] {
-            write_preview(volume(result.dose_without_air), anatomy(loaded), folder / "preview.png");
-        },
-        [&] { write_volume(volume(result.dose), folder / "dose.nrrd"); },
-        [&] { write_volume(volume(result.sigma), folder / "uncertainty.nrrd"); },
-        [&] {
-            for (const DetectorReading& detector : result.detectors) {
-                write_radiographs(detector, folder);
-            }
-        }};
-    parallel_for(writers.size(), [&writers](std::size_t i) { writers.at(i)(); });
+    write_together({[&] {
+                        write_preview(volume(result.dose_without_air), anatomy(loaded),
+                                      folder / "preview.png");
+                    },
+                    [&] { write_volume(volume(result.dose), folder / "dose.nrrd"); },
+                    [&] { write_volume(volume(result.sigma), folder / "uncertainty.nrrd"); },
+                    [&] {
+                        for (const DetectorReading& detector : result.detectors) {
+                            write_radiographs(detector, folder);
+                        }
+                    }});
 }
 
 } // namespace kerma
