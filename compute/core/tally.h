@@ -19,8 +19,10 @@ struct TallyWriter {
 
     /// `uniform` rounds the score to whole quanta without bias.
     KERMA_HD void add(std::uint32_t bin, float score, float uniform, Lane& lane) const {
-        lane.add(counter(bin, lane.index()),
-                 static_cast<std::int64_t>(score * quanta_per_unit + uniform));
+        const float quanta = score * quanta_per_unit;
+        const auto whole = static_cast<std::int64_t>(quanta);
+        const bool one_more = uniform < quanta - static_cast<float>(whole);
+        lane.add(counter(bin, lane.index()), whole + (one_more ? 1 : 0));
     }
 
     KERMA_HD std::uint64_t& counter(std::uint32_t bin, std::uint32_t lane) const {

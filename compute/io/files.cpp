@@ -132,10 +132,19 @@ void write_together(const std::function<void()>& write) {
 void write_together(std::initializer_list<std::function<void()>> writers) {
     write_together([writers] {
         std::vector<std::list<TemporaryFile>> files(writers.size());
-        parallel_for(writers.size(),
-                     [&](std::size_t i) { hold_back_in(files[i], writers.begin()[i]); });
-        for (std::list<TemporaryFile>& own : files) {
-            held_back->splice(held_back->end(), own);
+        std::vector<std::exception_ptr> faults(writers.size());
+        parallel_for(writers.size(), [&](std::size_t i) {
+            try {
+                hold_back_in(files[i], writers.begin()[i]);
+            } catch (...) {
+                faults[i] = std::current_exception();
+            }
+        });
+        for (std::size_t i = 0; i < writers.size(); ++i) {
+            if (faults[i]) {
+                std::rethrow_exception(faults[i]);
+            }
+            held_back->splice(held_back->end(), files[i]);
         }
     });
 }

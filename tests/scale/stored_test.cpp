@@ -19,14 +19,14 @@ TEST(StoredCheckpoints, ResumeToWhatAWholeRunFinds) {
         const TemporaryFolder folder;
         std::filesystem::copy_file(stored + ".bin", folder / "checkpoint.bin");
         const Scene scene = open_scene(stored + ".toml");
-        std::optional<double> resumed_at;
+        std::optional<std::uint64_t> resumed_at;
         const auto note_start = [&resumed_at](const RunStatus& status) {
-            resumed_at = resumed_at.value_or(status.fraction);
+            resumed_at = resumed_at.value_or(status.histories);
             return true;
         };
         const Outcome resumed = run_study(
             scene, {}, {.keep_going = note_start, .folder = folder.path(), .resume = true});
-        EXPECT_GT(resumed_at, 0.5);
+        EXPECT_GT(resumed_at, resumed.status.histories / 2);
         const Outcome whole = run_study(scene, {});
         EXPECT_EQ(resumed.status.histories, whole.status.histories);
         const auto figure = [field](const Outcome& outcome) {

@@ -53,17 +53,17 @@ void write_dose_files(const DoseResult& result, const LoadedScene& loaded, const
         return Volume{result.grid, values.to_host(), result.unit()};
     };
     // Each takes about as long as 1e8 histories do on a GPU, so they are written side by side.
-    write_together({[&] {
-                        write_preview(volume(result.dose_without_air), anatomy(loaded),
-                                      folder / "preview.png");
-                    },
-                    [&] { write_volume(volume(result.dose), folder / "dose.nrrd"); },
+    const auto write_detectors = [&] {
+        for (const DetectorReading& detector : result.detectors) {
+            write_radiographs(detector, folder);
+        }
+    };
+    const auto write_picture = [&] {
+        write_preview(volume(result.dose_without_air), anatomy(loaded), folder / "preview.png");
+    };
+    write_together({[&] { write_volume(volume(result.dose), folder / "dose.nrrd"); },
                     [&] { write_volume(volume(result.sigma), folder / "uncertainty.nrrd"); },
-                    [&] {
-                        for (const DetectorReading& detector : result.detectors) {
-                            write_radiographs(detector, folder);
-                        }
-                    }});
+                    write_detectors, write_picture});
 }
 
 } // namespace kerma
