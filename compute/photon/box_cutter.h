@@ -27,7 +27,7 @@ struct CellBox {
 /// Cuts a grid into at most so many boxes, so that Woodcock tracking with one majorant to a box
 /// takes few steps. `per_mm` is the majorant of each cell. Photons that come evenly from all
 /// directions enter a box in proportion to a quarter of its surface, and stop in it in proportion
-/// to its volume times its majorant (Yue et al., ACM Trans. Graph. 29 (2010) 177).
+/// to its volume times its majorant.
 std::vector<CellBox> cut_into_boxes(const Grid& cells, std::span<const float> per_mm,
                                     std::size_t most_boxes);
 

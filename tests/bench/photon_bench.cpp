@@ -30,6 +30,18 @@ RunStatus timed_run(photon::DoseEngine& engine, const photon::Problem& problem, 
     return run.status();
 }
 
+/// Of one launch, with no block to close.
+double kernel_rate(photon::DoseEngine& engine, const photon::Problem& problem) {
+    const bool track = problem.scene.run.estimator == Estimator::track;
+    const double histories = usual_histories(engine.device()) * (track ? 0.03 : 0.2);
+    engine.update(problem);
+    synchronize(engine.device());
+    const Stopwatch watch;
+    engine.advance(0, static_cast<std::uint64_t>(histories));
+    synchronize(engine.device());
+    return histories / watch.seconds();
+}
+
 /// Prints how long a problem takes to prepare, its rate beside W1's, and its memory.
 void compare_with_w1(Device device, const photon::Problem& problem) {
     static const double w1_rate = [device] {
@@ -43,11 +55,12 @@ void compare_with_w1(Device device, const photon::Problem& problem) {
     const double prepared_s = preparing.seconds();
     const double rate = timed_run(engine, problem, usual_histories(device)).histories_per_second();
     const DoseResult result = engine.result();
+    const double peak_mib = peak_bytes(device) * 0x1p-20;
     const IVec3& size = result.grid.size;
     fmt::print("  dose in {} x {} x {}: prepared in {:.2f} s; {:.3g} /s, {:.2f} of W1's rate; "
-               "{:.0f} MiB at most\n",
+               "the kernel alone {:.3g} /s; {:.0f} MiB at most\n",
                size.x, size.y, size.z, prepared_s, rate, rate / w1_rate,
-               peak_bytes(device) * 0x1p-20);
+               kernel_rate(engine, problem), peak_mib);
 }
 
 /// The built-in thorax with 20 HU of noise, two spinal rods, twelve screws and a pacemaker.
@@ -91,10 +104,10 @@ void bench_w1(const Setting& setting) {
         const double percent = engine.uncertainty_percent().value();
         const double needed = histories * percent * percent;
         fmt::print("  {:9} {:.3g} histories in {:.3f} s, {:.3g} /s, reach {:.2f} %; 1 % takes "
-                   "{:.3g} histories and {:.3g} s\n",
+                   "{:.3g} histories and {:.3g} s; the kernels alone {:.3g} /s\n",
                    estimator == Estimator::track ? "track" : "collision", histories, status.seconds,
                    status.histories_per_second(), percent, needed,
-                   needed / status.histories_per_second());
+                   needed / status.histories_per_second(), kernel_rate(engine, problem));
         return needed;
     };
     const bool gpu = setting.device.is_cuda();
