@@ -15,6 +15,7 @@ project(Kerma VERSION 0.1.0 LANGUAGES C CXX CUDA) # ITK's CMake files need C
 
 option(KERMA_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
+set(KERMA_SANITIZERS "" CACHE STRING "Such as address;undefined, or thread")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CUDA_STANDARD 20)
@@ -37,6 +38,23 @@ add_compile_options(
     # Without the first flag GLM's operators silently compile to nothing inside kernels.
     "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda;--use_fast_math>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=cross-execution-space-call>")
+
+function(kerma_host_option flag)
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:${flag}>
+                        $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${flag}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    kerma_host_option(-mprfchw) # a processor without this prefetch passes over it
+endif()
+foreach(sanitizer IN LISTS KERMA_SANITIZERS)
+    kerma_host_option(-fsanitize=${sanitizer})
+    add_link_options($<HOST_LINK:-fsanitize=${sanitizer}>)
+endforeach()
+if(KERMA_SANITIZERS)
+    kerma_host_option(-fno-sanitize-recover=all)
+    kerma_host_option(-g1)
+endif()
 
 # The sources of a folder and its subfolders.
 function(kerma_sources variable folder)

@@ -10,8 +10,6 @@
 
 namespace kerma {
 
-inline constexpr int exit_bad_input = 2;
-
 class DeviceOptions {
 public:
     void declare(CLI::App& parser) {

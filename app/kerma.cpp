@@ -1,4 +1,5 @@
 #include "app/device_options.h"
+#include "app/exit_status.h"
 #include "compute/core/version.h"
 #include "compute/study/lesson/lesson.h"
 #include "gui/frame/screenshot.h"
@@ -95,6 +96,5 @@ int main(int argc, char** argv) try {
     }
     return run(options, argv);
 } catch (const std::exception& error) {
-    std::fprintf(stderr, "kerma: %s\n", error.what());
-    return dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : 1;
+    return report_failure("kerma", error);
 }

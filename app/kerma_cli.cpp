@@ -3,6 +3,7 @@
 #include "app/cli/mesh_commands.h"
 #include "app/cli/pet_commands.h"
 #include "app/device_options.h"
+#include "app/exit_status.h"
 #include "compute/core/link.h"
 #include "compute/core/progress.h"
 #include "compute/core/version.h"
@@ -96,13 +97,13 @@ private:
             ->allow_extra_args(false);
         info.add_option("--series", files_.series, series_help);
 
-        CLI::App& convert = add("convert", "Write a volume or a mesh in another format",
+        CLI::App& convert = add("convert", "Write a volume, a mesh or a picture in another format",
                                 [this] { return cli::convert(files_); });
         convert.add_option("IN", files_.input, "A file, or a DICOM folder")->required();
         convert
             .add_option("OUT", files_.output,
                         ".nrrd, .nii, .nii.gz, .mha, .mhd or .dcm (RTDOSE); for a mesh .stl, .obj, "
-                        ".ply, .off, .gltf or .glb")
+                        ".ply, .off, .gltf or .glb; for a picture .png, .tif, .dcm or .nrrd")
             ->required();
         convert.add_option("--series", files_.series, series_help);
 
@@ -208,7 +209,7 @@ private:
             ->transform(CLI::IsMember({"same", "reversed", "either"}, CLI::ignore_case));
         detect.add_flag("--on-marker", detect_.on_marker,
                         "Give a symmetric marker's own centre, not the template's");
-        detect.add_option("--pixel-mm", detect_.pixel_mm, "The pixel size, if the file has none");
+        detect.add_option("--pixel-mm", detect_.pixel_mm, "The pixel size; by default the file's");
         detect.add_option("-o,--output", detect_.output, "Save the matches")->type_name("OUT.csv");
         detect.add_option("--overlay", detect_.overlay, "Save the image with the matches on it")
             ->type_name("OUT.png");
@@ -259,7 +260,8 @@ private:
 } // namespace
 
 int main(int argc, char** argv) try {
-    CLI::App parser("Kerma without its window: Monte Carlo photon dose.", "kerma-cli");
+    CLI::App parser("Kerma without its window: dose, radiographs, PET, neutrons and meshes.",
+                    "kerma-cli");
     Commands commands(parser);
     try {
         parser.parse(argc, argv);
@@ -270,10 +272,6 @@ int main(int argc, char** argv) try {
 } catch (const Cancelled&) {
     std::fputs("kerma-cli: interrupted before there was a result\n", stderr);
     return cli::exit_interrupted;
-} catch (const std::bad_alloc&) {
-    std::fputs("kerma-cli: there is not enough memory; use a coarser grid\n", stderr);
-    return 1;
 } catch (const std::exception& error) {
-    std::fprintf(stderr, "kerma-cli: %s\n", error.what());
-    return dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : 1;
+    return report_failure("kerma-cli", error);
 }

@@ -197,8 +197,8 @@ const Model& model_of(Shape shape) {
     shape.center_mm = shape.rotate_deg = DVec3{0};
     if (shape.kind == ShapeKind::mesh) {
         shape = {.kind = ShapeKind::mesh, .surface = shape.surface};
-        recent.remove_if([](const Model& model) { return model.shape.surface.use_count() == 1; });
     }
+    recent.remove_if([](const Model& model) { return model.shape.surface.use_count() == 1; });
     if (const auto found = std::ranges::find(recent, shape, &Model::shape); found != recent.end()) {
         recent.splice(recent.begin(), recent, found);
     } else {

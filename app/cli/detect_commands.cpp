@@ -129,7 +129,7 @@ Report detect(const DetectArguments& arguments, Device device) {
     const detect::Detection found = detect::find_matches(device, image, pattern, settings);
     report.warnings.insert(report.warnings.end(), found.warnings.begin(), found.warnings.end());
     report.json = {{"method", arguments.method},
-                   {"device", device.is_cuda() ? "cuda" : "cpu"},
+                   {"device", device_word(device)},
                    {"seconds", found.seconds},
                    {"matches", Json::array()}};
     describe_matches(found.matches, image.pixel_mm, report);

@@ -13,8 +13,9 @@
 #include "compute/io/volume_file.h"
 #include "compute/study/open_scene.h"
 
-#include <algorithm>
-#include <numeric>
+#include <cmath>
+#include <limits>
+#include <tuple>
 
 namespace kerma::cli {
 namespace {
@@ -43,11 +44,26 @@ DVec3 parse_probe(const std::string& text) {
     return point;
 }
 
+/// The least, the greatest and the mean. Files mark voxels that have no value with NaN.
+std::tuple<float, float, double> summary_of(const std::vector<float>& values) {
+    float least = std::numeric_limits<float>::quiet_NaN();
+    float most = least;
+    double sum = 0;
+    double count = 0;
+    for (const float value : values) {
+        if (!std::isnan(value)) {
+            least = std::fmin(least, value);
+            most = std::fmax(most, value);
+            sum += value;
+            ++count;
+        }
+    }
+    return {least, most, sum / count};
+}
+
 void describe_volume(const Volume& volume, const std::vector<std::string>& probes, Report& report) {
     const Grid& grid = volume.grid;
-    const auto [min, max] = std::ranges::minmax(volume.values);
-    const double mean = std::accumulate(volume.values.begin(), volume.values.end(), 0.0) /
-                        static_cast<double>(volume.values.size());
+    const auto [min, max, mean] = summary_of(volume.values);
     report.json = {{"kind", "volume"},
                    {"size", triple(grid.size)},
                    {"spacing_mm", triple(grid.spacing_mm)},
@@ -58,7 +74,7 @@ void describe_volume(const Volume& volume, const std::vector<std::string>& probe
                    {"max", max},
                    {"mean", mean},
                    {"probes", Json::array()}};
-    std::vector<std::vector<std::string>> rows{
+    TextRows rows{
         {"Voxels", triple_text(grid.size)},
         {"Spacing", triple_text(grid.spacing_mm) + " mm"},
         {"Origin", triple_text(grid.origin_mm) + " mm (LPS, the first voxel's centre)"},
@@ -76,7 +92,7 @@ void describe_volume(const Volume& volume, const std::vector<std::string>& probe
 
 void describe_structures(const StructureSet& set, Report& report) {
     report.json = {{"kind", "structures"}, {"structures", Json::object()}};
-    std::vector<std::vector<std::string>> rows{{"Structure", "Volume, cm³"}};
+    TextRows rows{{"Structure", "Volume, cm³"}};
     for (const Structure& structure : set.structures) {
         report.json["structures"][structure.name] = {{"volume_cm3", structure.volume_cm3}};
         rows.push_back({structure.name, fmt::format("{:.5g}", structure.volume_cm3)});
@@ -96,6 +112,10 @@ Report info(const FileArguments& arguments) {
     }
     Report report;
     if (is_rtstruct(arguments.input)) {
+        if (!arguments.probes.empty()) {
+            throw InputError("--probe reads a volume, and {} holds structures",
+                             arguments.input.string());
+        }
         describe_structures(read_structures(arguments.input, {}, report.warnings), report);
     } else {
         describe_volume(read_volume(arguments.input, report.warnings, arguments.series),
@@ -135,11 +155,11 @@ Report dvh(const FileArguments& arguments) {
         arguments.structures,
         arguments.names.empty() ? structures_in(arguments.structures).names : arguments.names,
         report.warnings);
+    warn_of_another_patient(dose, set, report.warnings);
     const std::vector<Dvh> dvhs = make_dvhs(set, rasterise(set, dose.grid), dose.grid, dose.values);
 
     report.json = {{"dose_unit", unit}, {"structures", Json::object()}};
-    std::vector<std::vector<std::string>> rows{
-        {"Structure", "Volume, cm³", "Mean, " + unit, "Min", "Max", "D95"}};
+    TextRows rows{{"Structure", "Volume, cm³", "Mean, " + unit, "Min", "Max", "D95"}};
     for (const Dvh& one : dvhs) {
         const double d95 = one.dose_to_percent(95);
         report.json["structures"][one.name] = {

@@ -10,7 +10,7 @@ namespace {
 
 Report list_examples() {
     Report report{{{"examples", Json::array()}}};
-    std::vector<std::vector<std::string>> rows;
+    TextRows rows;
     for (const Example& example : kerma::examples()) {
         report.json["examples"].push_back({{"name", example.name}, {"summary", example.summary}});
         rows.push_back({example.name, example.summary});
@@ -47,7 +47,7 @@ Report devices() {
                    {"cpu", {{"threads", thread_count()}}},
                    {"cuda", Json::array()},
                    {"why_no_cuda", any ? Json() : Json(survey.why_none())}}};
-    std::vector<std::vector<std::string>> rows{{"cpu", describe(Device{})}};
+    TextRows rows{{"cpu", describe(Device{})}};
     for (const Gpu& gpu : survey.gpus) {
         const std::optional<std::string> fault = why_unusable(gpu);
         const std::string capability =

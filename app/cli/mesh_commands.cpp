@@ -182,7 +182,7 @@ Report simplify(const FileArguments& files, const SimplifyTarget& target, Device
                    {"max_error", most},
                    {"target_met", result.target_met},
                    {"seconds", result.seconds},
-                   {"device", device.is_cuda() ? "cuda" : "cpu"}};
+                   {"device", device_word(device)}};
     TextRows rows = before.rows();
     for (std::size_t row = 0; const auto& cells : after.rows()) {
         rows[row++].push_back(cells.back());

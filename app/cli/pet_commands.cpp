@@ -80,7 +80,7 @@ Report nema(const NemaArguments& arguments, Device device) {
             results.back().scanner = name;
         }
     }
-    StudyReport report{.fields = {{"device", device.is_cuda() ? "cuda" : "cpu"}}};
+    StudyReport report{.fields = {{"device", device_word(device)}}};
     describe_nema(results, report);
     std::string text;
     for (const TextRows& table : report.tables) {

@@ -32,8 +32,9 @@ Phantom with_override(Phantom phantom, const Mask& mask, const std::optional<Mat
         if (material) {
             medium.material = static_cast<std::int32_t>(place_in(phantom.materials, *material));
         }
+        const double own = phantom.materials[medium.material].density_g_cm3;
         medium.density_g_cm3 =
-            static_cast<float>(density_g_cm3 ? *density_g_cm3 : material->density_g_cm3);
+            static_cast<float>(own > 0 ? density_g_cm3.value_or(own) : 0); // vacuum has none
         const std::size_t place = place_in(phantom.media, medium);
         if (place > UINT16_MAX) {
             throw InputError("structures: with the overrides the phantom has over {} pairs of "

@@ -1,22 +1,6 @@
 #include "compute/core/archive.h"
 
-#include "compute/core/cuda_check.h"
-
-#include <cstring>
-
 namespace kerma {
-
-void copy_memory(Device device, void* to, const void* from, std::size_t bytes) {
-    if (bytes == 0) {
-        return;
-    }
-    if (device.is_cuda()) {
-        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_on(device)));
-        synchronize(device);
-    } else {
-        std::memcpy(to, from, bytes);
-    }
-}
 
 std::size_t Archive::length(std::uint64_t count) {
     pass(count);

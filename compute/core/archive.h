@@ -8,9 +8,6 @@
 
 namespace kerma {
 
-/// Copies within a device's memory, or between that and the host's, and waits.
-void copy_memory(Device device, void* to, const void* from, std::size_t bytes);
-
 /// Either saves the values that it is shown or overwrites them, so a class lists its state once,
 /// in `persist(Archive&)`. Values are stored as they lie in memory, and lists after their length.
 class Archive {

@@ -22,6 +22,29 @@ void keep_freed_memory(Device device) {
 
 } // namespace
 
+void copy_memory(Device device, void* to, const void* from, std::size_t bytes) {
+    if (bytes == 0) {
+        return;
+    }
+    if (device.is_cuda()) {
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_on(device)));
+        synchronize(device);
+    } else {
+        std::memcpy(to, from, bytes);
+    }
+}
+
+void copy_on_device(Device device, void* to, const void* from, std::size_t bytes) {
+    if (bytes > 0 && device.is_cuda()) {
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_on(device)));
+        return;
+    }
+    parallel_ranges(bytes, [=](std::size_t begin, std::size_t end) {
+        std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin,
+                    end - begin);
+    });
+}
+
 Memory::Memory(Device device, std::size_t bytes) : data_(nullptr, Release{device}) {
     if (bytes == 0) {
         return;
@@ -58,31 +81,6 @@ void Memory::zero(std::size_t bytes) {
     parallel_ranges(bytes, [this](std::size_t begin, std::size_t end) {
         std::memset(static_cast<char*>(data()) + begin, 0, end - begin);
     });
-}
-
-void Memory::write(const void* host, std::size_t bytes) {
-    if (bytes == 0) {
-        return;
-    }
-    if (device().is_cuda()) {
-        check(cudaMemcpyAsync(data(), host, bytes, cudaMemcpyHostToDevice, stream_on(device())));
-        synchronize(device());
-    } else {
-        std::memcpy(data(), host, bytes);
-    }
-}
-
-void Memory::read(void* host, std::size_t offset, std::size_t bytes) const {
-    if (bytes == 0) {
-        return;
-    }
-    const char* from = static_cast<const char*>(data()) + offset;
-    if (device().is_cuda()) {
-        check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, stream_on(device())));
-        synchronize(device());
-    } else {
-        std::memcpy(host, from, bytes);
-    }
 }
 
 } // namespace kerma

@@ -10,6 +10,12 @@
 
 namespace kerma {
 
+/// Copies between a device's memory and the host's, either way, and waits.
+void copy_memory(Device device, void* to, const void* from, std::size_t bytes);
+
+/// Copies within a device's memory, in the order of the calling thread's stream.
+void copy_on_device(Device device, void* to, const void* from, std::size_t bytes);
+
 /// Untyped memory on a device. Operations are ordered in the calling thread's stream.
 class Memory {
 public:
@@ -21,8 +27,6 @@ public:
     void* data() const { return data_.get(); }
 
     void zero(std::size_t bytes);
-    void write(const void* host, std::size_t bytes);
-    void read(void* host, std::size_t offset, std::size_t bytes) const;
 
 private:
     struct Release {
@@ -42,7 +46,7 @@ public:
     /// Filled with zeros.
     Buffer(Device device, std::size_t size) : memory_(device, size * sizeof(T)), size_(size) {}
     Buffer(Device device, std::span<const T> values) : Buffer(device, values.size()) {
-        memory_.write(values.data(), values.size_bytes());
+        copy_memory(device, data(), values.data(), values.size_bytes());
     }
 
     Device device() const { return memory_.device(); }
@@ -54,13 +58,22 @@ public:
 
     T read(std::size_t index) const {
         T value;
-        memory_.read(&value, index * sizeof(T), sizeof(T));
+        copy_memory(device(), &value, data() + index, sizeof(T));
         return value;
     }
 
+    /// A copy of `count` values from `first` on, on the same device.
+    Buffer part(std::size_t first, std::size_t count) const {
+        Buffer copied(device(), count);
+        copy_on_device(device(), copied.data(), data() + first, count * sizeof(T));
+        return copied;
+    }
+
+    Buffer copy() const { return part(0, size_); }
+
     std::vector<T> to_host() const {
         std::vector<T> values(size_);
-        memory_.read(values.data(), 0, size_ * sizeof(T));
+        copy_memory(device(), values.data(), data(), size_ * sizeof(T));
         return values;
     }
 

@@ -16,12 +16,11 @@ void check(cudaError_t status, std::source_location where) {
         return;
     }
     if (status == cudaErrorMemoryAllocation) {
-        throw std::runtime_error(
-            "the scene does not fit in the GPU's memory: use a coarser grid, or the CPU");
+        throw GpuError("this does not fit in the GPU's free memory");
     }
-    throw std::runtime_error(
-        fmt::format("CUDA failed: {} ({}:{})", cudaGetErrorString(status),
-                    std::filesystem::path(where.file_name()).filename().string(), where.line()));
+    throw GpuError(fmt::format("CUDA failed: {} ({}:{})", cudaGetErrorString(status),
+                               std::filesystem::path(where.file_name()).filename().string(),
+                               where.line()));
 }
 
 cudaStream_t stream_on(Device device) {

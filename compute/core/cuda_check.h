@@ -8,7 +8,7 @@
 
 namespace kerma {
 
-/// Throws unless a CUDA call succeeded.
+/// Throws GpuError unless a CUDA call succeeded.
 void check(cudaError_t status, std::source_location where = std::source_location::current());
 
 /// For calls that may fail harmlessly. Clears the error, so that no later check trips on it.

@@ -4,6 +4,8 @@
 #include "compute/core/device_list.h"
 #include "compute/core/threads.h"
 
+#include <algorithm>
+
 namespace kerma {
 namespace {
 
@@ -80,7 +82,9 @@ Device choose_device(DeviceRequest request) {
 
 std::string describe(Device device) {
     if (device.is_cuda()) {
-        return survey_gpus().gpus.at(device.ordinal).name;
+        const std::vector<Gpu>& gpus = survey_gpus().gpus;
+        const auto gpu = std::ranges::find(gpus, device, &Gpu::device);
+        return gpu != gpus.end() ? gpu->name : fmt::format("cuda:{}", device.ordinal);
     }
     return fmt::format("CPU, {} thread{}", thread_count(), thread_count() == 1 ? "" : "s");
 }

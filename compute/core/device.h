@@ -16,6 +16,8 @@ struct Device {
     int ordinal = 0; ///< among the CUDA devices
 
     bool is_cuda() const { return backend == Backend::cuda; }
+    /// Fewer histories than this are not worth a launch.
+    unsigned least_histories() const { return is_cuda() ? 65536 : 256; }
     bool operator==(const Device&) const = default;
 };
 

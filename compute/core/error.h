@@ -17,6 +17,12 @@ public:
         : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
+/// The GPU failed, or has no room. The CPU can still do the work.
+class GpuError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
 /// Sentences about a result that is usable, but perhaps not what the user meant.
 using Warnings = std::vector<std::string>;
 

@@ -23,7 +23,7 @@ public:
     ~Lane() { settle(); }
 
     void add(std::uint64_t& sum, std::uint64_t term) {
-        __builtin_prefetch(&sum);
+        __builtin_prefetch(&sum, 1); // for writing, so other cores give the line up meanwhile
         waiting_[count_++] = {&sum, term};
         if (count_ == waiting_.size()) {
             settle();

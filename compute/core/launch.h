@@ -91,6 +91,9 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
 
 template <class Body>
 void launch(Device device, std::uint64_t count, const Body& body) {
+    if (count == 0) {
+        return;
+    }
     cudaStream_t stream = stream_on(device);
     std::uint64_t blocks = (count + block_size - 1) / block_size;
     if constexpr (QueueBody<Body>) { // as many blocks as run at once
@@ -112,9 +115,7 @@ template <class Body>
 void launch(Device device, std::uint64_t count, const Body& body) {
     if (device.is_cuda()) {
 #ifdef __CUDACC__
-        if (count > 0) {
-            cuda_launch::launch(device, count, body);
-        }
+        cuda_launch::launch(device, count, body);
         return;
 #else
         throw std::logic_error("a kernel was not compiled for CUDA: launch it from a .cu file");

@@ -50,7 +50,7 @@ void Run::advance_to_end() {
 }
 
 void Run::launch(double seconds) {
-    const std::uint64_t least = engine_.device().is_cuda() ? 65536 : 256;
+    const std::uint64_t least = engine_.device().least_histories();
     const int workers = team_.size() > 1 && block_is_worth_sharing() ? team_.size() : 1;
     const auto wanted = static_cast<std::uint64_t>(
         std::clamp(launch_rate_ * seconds, static_cast<double>(least * workers), 2e9 * workers));

@@ -38,6 +38,7 @@ struct CloseBlock {
     std::uint64_t* sums;
     double* squares;
     double per_history;
+    std::uint32_t* full;
 
     KERMA_HD void operator()(std::uint64_t bin) const {
         const std::uint64_t sum = block.sum(bin);
@@ -48,6 +49,9 @@ struct CloseBlock {
             open[copy * block.stride + bin] = 0;
         }
         sums[bin] += sum;
+        if ((sum | sums[bin]) >> 63 != 0) {
+            atomic_store(*full, 1U);
+        }
         squares[bin] += static_cast<double>(sum) * static_cast<double>(sum) * per_history;
     }
 };
@@ -107,13 +111,14 @@ Tally::Tally(Device device, std::size_t bins)
     : device_(device), copies_(copies_for(device, bins)),
       stride_(static_cast<std::uint32_t>(bins + (copies_ > 1 ? words_per_cache_line : 0))),
       open_(device, bins > 0 ? std::size_t{copies_} * stride_ : 0), sums_(device, bins),
-      squares_(device, bins) {}
+      squares_(device, bins), full_(device, 1) {}
 
 void Tally::reset(double largest_score) {
     if (std::exchange(used_, false)) {
         open_.zero();
         sums_.zero();
         squares_.zero();
+        full_.zero();
     }
     quantum_ = 1 / static_cast<double>(static_cast<float>(0x1p22 / largest_score));
     histories_ = 0;
@@ -144,7 +149,13 @@ void Tally::close_block(std::uint64_t histories) {
                       open_.data(),
                       sums_.data(),
                       squares_.data(),
-                      1 / static_cast<double>(histories)});
+                      1 / static_cast<double>(histories),
+                      full_.data()});
+    if (size() > 0 && full_.read(0) != 0) {
+        throw InputError("a tally is full after {} histories. Lower run.histories, and average "
+                         "runs with different seeds",
+                         histories_ + histories);
+    }
     histories_ += histories;
     ++blocks_;
 }

@@ -69,7 +69,7 @@ public:
     Tally(Device device, std::size_t bins);
 
     /// Empties it. `largest_score` is about the most that one history adds to a bin. The quantum
-    /// is 2⁻²² of that, so that 4e12 such histories fit.
+    /// is 2⁻²² of that, so that 2e12 such histories fit.
     void reset(double largest_score);
 
     std::size_t size() const { return sums_.size(); }
@@ -79,6 +79,8 @@ public:
     /// Scores weighted sums of another tally's open block, so that they get true uncertainties.
     void gather(const Tally& other, const Buffer<TallyTerm>& terms);
 
+    /// Throws once a sum has used half of its 64 bits' range. A block adds a quarter to a run, so
+    /// none can wrap round between two looks.
     void close_block(std::uint64_t histories);
 
     /// Moves the open block into a message, and from there into another worker's tally.
@@ -100,6 +102,7 @@ private:
     Buffer<std::uint64_t> open_; ///< in several copies where few bins would make threads queue
     Buffer<std::uint64_t> sums_;
     Buffer<double> squares_;
+    Buffer<std::uint32_t> full_; ///< one flag
     double quantum_ = 1;
     std::uint64_t histories_ = 0;
     int blocks_ = 0;

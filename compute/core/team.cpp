@@ -12,7 +12,7 @@ namespace {
 // Each order but the dismissal gets one reply, and a follower's start counts as an order. So
 // whichever side fails, the leader knows which replies to wait for.
 enum class Order : char { advance, hand_over, dismiss };
-enum class Reply : char { done, bad_input, cancelled, no_memory, failed };
+enum class Reply : char { done, bad_input, cancelled, no_memory, gpu_failed, failed };
 
 template <class Kind>
 Archive message_of(Kind kind) {
@@ -38,6 +38,8 @@ std::string reply_from(const std::function<void(Archive&)>& write) try {
     return failure(Reply::cancelled);
 } catch (const std::bad_alloc&) {
     return failure(Reply::no_memory);
+} catch (const GpuError& error) {
+    return failure(Reply::gpu_failed, error.what());
 } catch (const std::exception& error) {
     return failure(Reply::failed, error.what());
 }
@@ -52,6 +54,8 @@ std::string reply_from(const std::function<void(Archive&)>& write) try {
         throw Cancelled{};
     case Reply::no_memory:
         throw std::bad_alloc();
+    case Reply::gpu_failed:
+        throw GpuError(fmt::format("worker {}: {}", rank, text));
     default:
         throw std::runtime_error(fmt::format("worker {}: {}", rank, text));
     }

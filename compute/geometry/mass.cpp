@@ -3,6 +3,7 @@
 #include "compute/core/threads.h"
 #include "compute/core/units.h"
 #include "compute/geometry/chords.h"
+#include "compute/geometry/world_cut.h"
 
 #include <algorithm>
 #include <mutex>
@@ -103,15 +104,43 @@ std::vector<double> material_masses(const Navigator& matter, std::vector<double>
     return masses;
 }
 
-std::vector<BinContent> bin_contents(const Navigator& matter, const BinnedSolid& region) {
+void cut_to_world(const Navigator& matter, std::vector<double>& masses) {
+    for (int layer = 1; layer < matter.body_count; ++layer) {
+        const Body& own = matter.bodies[layer];
+        std::vector<double> outside(masses.size());
+        const auto add = [&outside](const Medium& medium, float part) {
+            outside[medium.material] += medium.density_g_cm3 * part;
+        };
+        const auto add_outside = [&](const Ray& ray, const Span& span, float offset) {
+            const Span inside = within_world(matter, ray, span);
+            for (const Span& range : {Span{span.begin, inside.begin}, Span{inside.end, span.end}}) {
+                matter.walk(ray, range, {}, [&](const Span& stretch, const Body& top) {
+                    if (&top == &own) {
+                        matter.sample_media(ray, stretch, own, offset, add);
+                    }
+                });
+            }
+        };
+        const auto [volume, length] = fill_bin({own.solid}, 0, chords_per_solid, add_outside);
+        for (std::size_t m = 0; m < masses.size() && length > 0; ++m) {
+            masses[m] = std::max(0.0, masses[m] - outside[m] * volume / length / mm3_per_cm3);
+        }
+    }
+}
+
+std::vector<BinContent> bin_contents(const Navigator& matter, const BinnedSolid& region,
+                                     Reach reach) {
     const int chords = region.bins > 200 ? 144 : region.bins > 5 ? 987 : chords_per_solid;
     std::vector<BinContent> contents(region.bins);
     parallel_for(contents.size(), [&](std::size_t bin) {
         double sum = 0;
-        const auto [volume, length] = fill_bin(region, static_cast<int>(bin), chords,
-                                               [&](const Ray& ray, const Span& span, float offset) {
-                                                   sum += thickness(matter, ray, span, offset);
-                                               });
+        const auto [volume, length] = fill_bin(
+            region, static_cast<int>(bin), chords,
+            [&](const Ray& ray, const Span& span, float offset) {
+                sum += thickness(matter, ray,
+                                 reach == Reach::world ? within_world(matter, ray, span) : span,
+                                 offset);
+            });
         contents[bin] = {volume, length > 0 ? sum / length * volume / mm3_per_cm3 : 0};
     });
     return contents;

@@ -41,6 +41,12 @@ std::string_view plain_text(std::string_view bytes) {
     return without_byte_order_mark(bytes);
 }
 
+fs::path without_dots(const fs::path& path) {
+    fs::path normal = path.lexically_normal();
+    std::error_code missing;
+    return !is_there(path) || fs::equivalent(path, normal, missing) ? normal : fs::canonical(path);
+}
+
 fs::path named_file(const fs::path& folder, std::string_view name) {
     fs::path typed = folder / name;
     if (is_there(typed)) {

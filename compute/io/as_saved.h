@@ -15,4 +15,7 @@ std::string_view plain_text(std::string_view bytes);
 /// would take it, with backslashes and in any letter case, provided that just one file then fits.
 std::filesystem::path named_file(const std::filesystem::path& folder, std::string_view name);
 
+/// The same file with no `.` or `..` in its path. Links are resolved only if a `..` leaves one.
+std::filesystem::path without_dots(const std::filesystem::path& path);
+
 } // namespace kerma

@@ -236,11 +236,13 @@ std::string unit_of(const DicomData& data) {
     return std::ranges::count(others, kind) > 0 ? kind : "HU";
 }
 
-std::optional<GreyWindow> window_of(const DicomData& data) {
+std::optional<GreyWindow> window_of(const DicomData& data) try {
     const DicomData& window = attributes(data, 0, Tag::frame_voi_lut_sequence);
     const std::optional<double> width = window.number(Tag::window_width);
     const std::optional<double> level = window.number(Tag::window_center);
     return width > 0.0 && level ? std::optional{GreyWindow{*width, *level}} : std::nullopt;
+} catch (const InputError&) {
+    return std::nullopt; // a hint for the display is no reason to refuse the image
 }
 
 } // namespace

@@ -11,8 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t max_folder_entries = 100'000;
-
 struct Series {
     SeriesSummary summary;
     std::vector<DicomImage> images;

@@ -186,7 +186,7 @@ private:
 
     void read(const toml::node& node, const std::string& key, fs::path* out) const {
         const std::string path = text(node, key);
-        *out = path.empty() ? fs::path{} : named_file(folder_, path).lexically_normal();
+        *out = path.empty() ? fs::path{} : without_dots(named_file(folder_, path));
     }
 
     void read(const toml::node& node, const std::string& key,
@@ -271,11 +271,7 @@ Scene parse_scene(std::string_view text, const std::string& title, const fs::pat
     name_the_unnamed(scene.regions, "region");
     name_the_unnamed(scene.detectors, "detector");
     name_the_unnamed(scene.lattices, "lattice");
-    try {
-        check_scene(scene);
-    } catch (const InputError& error) {
-        throw InputError("{}: {}", title, error.what());
-    }
+    naming(title, [&scene] { check_scene(scene); });
     return scene;
 }
 

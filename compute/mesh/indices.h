@@ -7,43 +7,6 @@ namespace kerma::mesh {
 
 inline constexpr std::uint32_t no_index = ~std::uint32_t{0};
 
-KERMA_HD inline std::uint32_t atomic_load(std::uint32_t& word) {
-#ifdef __CUDA_ARCH__
-    return *static_cast<volatile std::uint32_t*>(&word);
-#else
-    return std::atomic_ref(word).load(std::memory_order_relaxed);
-#endif
-}
-
-template <class Word>
-KERMA_HD void atomic_store(Word& word, Word value) {
-#ifdef __CUDA_ARCH__
-    *static_cast<volatile Word*>(&word) = value;
-#else
-    std::atomic_ref(word).store(value, std::memory_order_relaxed);
-#endif
-}
-
-/// Returns the count before.
-KERMA_HD inline std::uint32_t atomic_increment(std::uint32_t& count) {
-#ifdef __CUDA_ARCH__
-    return atomicAdd(&count, 1U);
-#else
-    return std::atomic_ref(count).fetch_add(1, std::memory_order_relaxed);
-#endif
-}
-
-/// Writes `value` if the word is `expected`. Returns what it was.
-KERMA_HD inline std::uint32_t compare_and_swap(std::uint32_t& word, std::uint32_t expected,
-                                               std::uint32_t value) {
-#ifdef __CUDA_ARCH__
-    return atomicCAS(&word, expected, value);
-#else
-    std::atomic_ref(word).compare_exchange_strong(expected, value);
-    return expected;
-#endif
-}
-
 /// The finaliser of SplitMix64: each bit of the input stirs all of the output.
 KERMA_HD inline std::uint64_t scramble(std::uint64_t bits) {
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;

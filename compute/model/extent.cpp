@@ -130,7 +130,7 @@ Shape world_shape(const Scene& scene, const Phantom* phantom, const Grid& dose_g
 
 bool has_meshes(const Scene& scene) {
     const auto is_mesh = [](const auto& item) { return item.shape.kind == ShapeKind::mesh; };
-    return is_mesh(scene.world) || std::ranges::any_of(scene.objects, is_mesh) ||
+    return std::ranges::any_of(scene.objects, is_mesh) ||
            std::ranges::any_of(scene.sources, is_mesh) ||
            std::ranges::any_of(scene.regions, is_mesh);
 }

@@ -71,8 +71,8 @@ Fields fields(RunSettings& run) {
     FieldBuilder add(out, run);
     add.choice(&RunSettings::study, {"study", "Study", "", "What to compute."},
                {"dose", "pet", "neutron"});
-    add.value(&RunSettings::histories,
-              {"histories", "Histories", "", "Stop after so many source photons."})
+    add.value(&RunSettings::histories, {"histories", "Histories", "",
+                                        "Stop after so many source photons, neutrons or decays."})
         .within({1, 1e12, true});
     add.value(&RunSettings::seconds, {"seconds", "Time", "s", "Stop after so long."})
         .within({1e-3, 1e7});
@@ -238,7 +238,7 @@ Fields fields(Scene& scene) {
     add.list(&Scene::materials, {"material", "Materials", "", "Materials of your own."});
     add.list(&Scene::objects,
              {"object", "Objects", "", "Each lies over the phantom and the objects before it."});
-    add.list(&Scene::sources, {"source", "Sources", "", "Where photons start."});
+    add.list(&Scene::sources, {"source", "Sources", "", "Where particles start."});
     add.list(&Scene::regions, {"region", "Regions", "", "Shapes to score in, with no matter."});
     add.list(&Scene::detectors, {"detector", "Detectors", "", "Flat panels that count energy."});
     add_pet_fields(out, scene);

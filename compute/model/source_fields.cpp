@@ -11,7 +11,7 @@ void add_aim_fields(Fields& out, Source& source) {
     using enum SourceType;
     const bool has_field = source.type == cone || source.type == parallel;
     FieldBuilder add(out, source);
-    add.value(&Source::position_mm, {"position_mm", "Position", "mm", "Where photons start."})
+    add.value(&Source::position_mm, {"position_mm", "Position", "mm", "Where particles start."})
         .within(position_limits)
         .when(source.is_beam() || source.type == point)
         .required();
@@ -115,8 +115,9 @@ void add_strength_fields(Fields& out, Source& source) {
         .when((source.activity_mbq || source.air_kerma_strength_u) && source.type != dwells &&
               photons)
         .required();
-    add.value(&Source::weight, {"weight", "Weight", "",
-                                "Its share of the photons; with strengths, of the sampling only."})
+    add.value(&Source::weight,
+              {"weight", "Weight", "",
+               "Its share of the particles; with strengths, of the sampling only."})
         .within({1e-6, 1e6})
         .when(photons);
 }
@@ -165,7 +166,7 @@ Fields fields(Source& source) {
     Fields out;
     add_item_fields(out, source);
     FieldBuilder add(out, source);
-    add.choice(&Source::type, {"type", "Type", "", "How its photons start."},
+    add.choice(&Source::type, {"type", "Type", "", "How its particles start."},
                {"point", "pencil", "cone", "parallel", "volume", "orbit", "dwells", "map",
                 "phase_space"})
         .required();

@@ -48,7 +48,7 @@ private:
     template <class T>
     Memory upload(const std::vector<T>& values) const {
         Memory memory(device_, values.size() * sizeof(T));
-        memory.write(values.data(), values.size() * sizeof(T));
+        copy_memory(memory.device(), memory.data(), values.data(), values.size() * sizeof(T));
         return memory;
     }
 

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::uint64_t entropy_sites = 10'240; // 20 in each of 8³ cells
 constexpr std::size_t drawn_sites = 2000;
-constexpr double joules_per_fission = 200 * 1.602176634e-13;
+constexpr double joules_per_mev = 1.602176634e-13;
+constexpr double joules_per_fission = 200 * joules_per_mev;
 
 /// Power iteration. Inactive batches are scored too, so that there is something to show, and
 /// their scores are dropped when the active ones begin.

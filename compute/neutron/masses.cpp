@@ -1,6 +1,7 @@
 #include "compute/neutron/masses.h"
 
 #include "compute/geometry/mass.h"
+#include "compute/geometry/world_cut.h"
 
 namespace kerma::neutron {
 
@@ -19,6 +20,10 @@ std::shared_ptr<const Masses> weigh(const Problem& problem, const Navigator& mat
         problem.phantom ? phantom_masses(*problem.phantom) : std::vector<double>{};
     own.resize(problem.substances.size());
     masses.materials_g = material_masses(matter, std::move(own));
+    if (scene.world.has_shape) {
+        cut_to_world(matter, problem.grid, masses.voxels_g_cm3);
+        cut_to_world(matter, masses.materials_g);
+    }
     return std::make_shared<const Masses>(std::move(masses));
 }
 

@@ -80,7 +80,7 @@ SumTally::SumTally(Device device, const Problem& problem, const Navigator& matte
         }
         scored.first_entry =
             take(static_cast<double>(region.bins) * layout_.entries_with(scored.spectrum));
-        for (const auto& [volume_mm3, mass_g] : bin_contents(matter, scored.shape)) {
+        for (const auto& [volume_mm3, mass_g] : bin_contents(matter, scored.shape, Reach::world)) {
             const auto bin = static_cast<int>(named.bins.size());
             named.bins.push_back(
                 {scored.shape.edge(bin), scored.shape.edge(bin + 1), volume_mm3, mass_g});

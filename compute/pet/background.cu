@@ -1,7 +1,7 @@
 #include "compute/pet/background.h"
 
+#include "compute/core/atomic.h"
 #include "compute/core/launch.h"
-#include "compute/pet/counter.h"
 
 namespace kerma::pet {
 namespace {
@@ -95,9 +95,9 @@ struct CountBackground {
         const S::Bin bin =
             shape.bin_of(event, {shape.gantry, event.first_crystal, event.second_crystal, i});
         if (bin.row >= 0) {
-            count_one(event.kind == CoincidenceKind::delayed
-                          ? delayeds[bin.row]
-                          : scatters[(bin.row * S::views + bin.view) * S::times + bin.time]);
+            atomic_increment(event.kind == CoincidenceKind::delayed
+                                 ? delayeds[bin.row]
+                                 : scatters[(bin.row * S::views + bin.view) * S::times + bin.time]);
         }
     }
 };

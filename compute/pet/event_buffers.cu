@@ -5,14 +5,6 @@
 namespace kerma::pet {
 namespace {
 
-template <class Event>
-struct Copy {
-    const Event* from;
-    Event* to;
-
-    KERMA_HD void operator()(std::uint64_t i) const { to[i] = from[i]; }
-};
-
 struct FindTime {
     const CrystalEvent* events;
     std::size_t count;
@@ -41,21 +33,12 @@ std::size_t count_before(const Buffer<CrystalEvent>& events, Picoseconds time_ps
     return found.read(0);
 }
 
-template <class Event>
-Buffer<Event> tail(const Buffer<Event>& events, std::size_t first) {
-    Buffer<Event> rest(events.device(), events.size() - first);
-    launch(events.device(), rest.size(), Copy<Event>{events.data() + first, rest.data()});
-    return rest;
-}
-
-template Buffer<CrystalEvent> tail(const Buffer<CrystalEvent>&, std::size_t);
-template Buffer<Coincidence> tail(const Buffer<Coincidence>&, std::size_t);
-
 Buffer<CrystalEvent> joined(const Buffer<CrystalEvent>& first, const Buffer<CrystalEvent>& second) {
     const Device device = second.device();
     Buffer<CrystalEvent> both(device, first.size() + second.size());
-    launch(device, first.size(), Copy<CrystalEvent>{first.data(), both.data()});
-    launch(device, second.size(), Copy<CrystalEvent>{second.data(), both.data() + first.size()});
+    copy_on_device(device, both.data(), first.data(), first.size() * sizeof(CrystalEvent));
+    copy_on_device(device, both.data() + first.size(), second.data(),
+                   second.size() * sizeof(CrystalEvent));
     return both;
 }
 

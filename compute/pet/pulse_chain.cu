@@ -1,5 +1,6 @@
 #include "compute/pet/pulse_chain.h"
 
+#include "compute/core/gather.h"
 #include "compute/core/launch.h"
 #include "compute/core/scan.h"
 #include "compute/core/sort.h"
@@ -125,13 +126,6 @@ struct WriteSite {
     }
 };
 
-struct CopyState {
-    const SiteState* from;
-    SiteState* to;
-
-    KERMA_HD void operator()(std::uint64_t i) const { to[i] = from[i]; }
-};
-
 /// A pulse that nothing before it can reach starts a chain, and its thread walks that chain.
 struct PileUpAndDeadTime {
     CrystalEvent* pulses;
@@ -232,14 +226,6 @@ struct ApplyWindow {
     }
 };
 
-struct Gather {
-    const CrystalEvent* from;
-    const std::uint32_t* indices;
-    CrystalEvent* to;
-
-    KERMA_HD void operator()(std::uint64_t i) const { to[i] = from[indices[i]]; }
-};
-
 std::vector<std::uint64_t> sum_rows(const Buffer<std::uint64_t>& counts) {
     const std::vector<std::uint64_t> rows = counts.to_host();
     std::vector<std::uint64_t> sums(row_size);
@@ -289,10 +275,7 @@ Buffer<CrystalEvent> PulseChain::process(CrystalEvent* pulses, std::size_t count
     if (due == 0) {
         return {device_, 0};
     }
-    const Buffer<std::uint32_t> indices = select_indices(accepted);
-    Buffer<CrystalEvent> singles(device_, indices.size());
-    launch(device_, singles.size(), Gather{sorted.data(), indices.data(), singles.data()});
-    return singles;
+    return gather(sorted, select_indices(accepted));
 }
 
 Buffer<CrystalEvent> PulseChain::blur_and_sort(CrystalEvent* pulses, std::size_t count,
@@ -326,8 +309,7 @@ void PulseChain::apply_dead_time(Buffer<CrystalEvent>& pulses) {
            WriteSite{pulses.data(), crystals_per_site(gantry_, digitizer_.dead_time_depth),
                      sites.data()});
     const Buffer<std::uint32_t> order = sort_with_order(sites, std::bit_width(sites_.size()));
-    Buffer<SiteState> after(device_, sites_.size());
-    launch(device_, after.size(), CopyState{sites_.data(), after.data()});
+    Buffer<SiteState> after = sites_.copy();
     launch(device_, pulses.size(),
            PileUpAndDeadTime{pulses.data(), sites.data(), order.data(), pulses.size(),
                              sites_.data(), after.data(), origin_ps_, horizon_ps_,

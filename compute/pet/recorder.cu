@@ -65,9 +65,9 @@ struct Record {
         }
         const std::int64_t bin = shape.kind == SinogramKind::none ? -1 : bin_of(pair, line);
         if (bin >= 0) {
-            count_one(sinograms[pair.kind == CoincidenceKind::delayed ? 2 : 0][bin]);
+            atomic_increment(sinograms[pair.kind == CoincidenceKind::delayed ? 2 : 0][bin]);
             if (pair.kind == CoincidenceKind::scatter) {
-                count_one(sinograms[1][bin]);
+                atomic_increment(sinograms[1][bin]);
             }
         }
     }
@@ -78,7 +78,7 @@ private:
         const int view = place.view(SummedSinogram::views);
         const float bin = 0.5F * (place.aside_mm / summed_reach(gantry) + 1) * SummedSinogram::bins;
         if (bin >= 0 && bin < SummedSinogram::bins) {
-            count_one(summed[view * SummedSinogram::bins + static_cast<int>(bin)]);
+            atomic_increment(summed[view * SummedSinogram::bins + static_cast<int>(bin)]);
         }
     }
 

@@ -23,7 +23,7 @@ SharedTracking::SharedTracking(const Apparatus& apparatus, bool keeps_hits, Team
 void SharedTracking::track(DecayBatch batch) {
     batch_ = std::move(batch);
     followers_hits_.clear();
-    team_.advance(*this, {batch_.first, batch_.count}, device().is_cuda() ? 65536 : 256);
+    team_.advance(*this, {batch_.first, batch_.count}, device().least_histories());
 }
 
 std::vector<CrystalEvent> SharedTracking::hits_by_decay() const {

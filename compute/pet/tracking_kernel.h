@@ -1,7 +1,7 @@
 // The kernel that follows a decay's photons through the patient and the scanner.
 #pragma once
 
-#include "compute/pet/counter.h"
+#include "compute/core/atomic.h"
 #include "compute/pet/pulse_chain.h"
 #include "compute/pet/readout.h"
 #include "compute/pet/tracking.h"
@@ -22,7 +22,7 @@ struct Appender {
     std::uint32_t* count;
 
     KERMA_HD void add(const CrystalEvent& event) const {
-        if (const std::uint32_t place = count_one(*count); place < room) {
+        if (const std::uint32_t place = atomic_increment(*count); place < room) {
             events[place] = event;
         }
     }

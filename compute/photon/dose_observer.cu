@@ -4,6 +4,17 @@
 #include "compute/photon/transport.h"
 
 namespace kerma::photon {
+namespace {
+
+template <bool FollowsTracks>
+void run_on_gpu(Device device, const TransportView& view, const DoseScorer& scorer,
+                std::uint64_t first, std::uint64_t count) {
+    cuda_launch::launch(
+        device, count,
+        Transport<DoseObserver<FollowsTracks, true>>{view, {{}, view, scorer}, first});
+}
+
+} // namespace
 
 void transport_dose(Device device, const TransportView& view, const DoseScorer& scorer,
                     std::uint64_t first, std::uint64_t count) {
@@ -12,9 +23,9 @@ void transport_dose(Device device, const TransportView& view, const DoseScorer& 
     } else if (!device.is_cuda()) {
         transport_plain_dose_on_cpu(view, scorer, first, count);
     } else if (scorer.follows_tracks()) {
-        transport(device, view, DoseObserver<true, true>{{}, view, scorer}, first, count);
+        run_on_gpu<true>(device, view, scorer, first, count);
     } else {
-        transport(device, view, DoseObserver<false, true>{{}, view, scorer}, first, count);
+        run_on_gpu<false>(device, view, scorer, first, count);
     }
 }
 

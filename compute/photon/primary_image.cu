@@ -206,13 +206,6 @@ struct TraceEdges {
     }
 };
 
-struct CopyPixels {
-    const Vec2* from;
-    Vec2* to;
-
-    KERMA_HD void operator()(std::uint64_t i) const { to[i] = from[i]; }
-};
-
 /// Gathers a spectrum into lines about 3 % apart, the hardest first. Their weights add up to 1.
 std::vector<Line> lines_of(const Spectrum& spectrum, const CrossSections& xs) {
     const double total = spectrum.total_weight();
@@ -294,9 +287,7 @@ void PrimaryImage::refine() {
 }
 
 Buffer<Vec2> PrimaryImage::copy() const {
-    Buffer<Vec2> copy(image_.device(), image_.size());
-    launch(image_.device(), image_.size(), CopyPixels{image_.data(), copy.data()});
-    return copy;
+    return image_.copy();
 }
 
 } // namespace kerma::photon

@@ -13,13 +13,6 @@ constexpr double most_pieces = 1 << 23;
 constexpr double least_pieces = 1 << 18;
 constexpr double margin = 1.1;
 
-struct CopyKeys {
-    const std::uint32_t* from;
-    std::uint32_t* to;
-
-    KERMA_HD void operator()(std::uint64_t i) const { to[i] = from[i]; }
-};
-
 struct ScorePieces {
     TransportView view;
     TrackScorer scorer;
@@ -72,8 +65,7 @@ void TrackSorter::transport_part(Device device, const TransportView& view, DoseS
         throw InputError(
             "one history's tracks cross too many voxels; use estimator = \"collision\"");
     } else if (found > 0) {
-        Buffer<std::uint32_t> keys(device, found);
-        launch(device, keys.size(), CopyKeys{keys_.data(), keys.data()});
+        Buffer<std::uint32_t> keys = keys_.part(0, found);
         const Buffer<std::uint32_t> order = sort_with_order(keys, PieceList::key_bits);
         launch(device, order.size(), ScorePieces{view, scorer.tracks, order.data()});
     }

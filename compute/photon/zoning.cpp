@@ -38,7 +38,7 @@ public:
             for (std::size_t other = 0; other < count && densest_[m] > 0; ++other) {
                 density = std::max(density, densest_[other] * ratios_[other * count + m]);
             }
-            if (density > 0 && density * typical_[m] < least) {
+            if (density * typical_[m] > 0 && density * typical_[m] < least) { // vacuum covers none
                 least = density * typical_[m];
                 best = {static_cast<std::int32_t>(m), density};
             }

@@ -1,21 +1,20 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 
 namespace kerma {
 
-/// Tells whether a file or folder is still what was read. One that is missing has a stamp too.
+/// Tells whether a file, with the .raw of its name, or all under a folder is still what was read.
+/// One that is missing has a stamp too.
 struct FileStamp {
-    std::filesystem::path path;
-    std::filesystem::file_time_type changed;
-
     FileStamp() = default;
-    explicit FileStamp(const std::filesystem::path& file) : path(file) {
-        std::error_code missing;
-        changed = std::filesystem::last_write_time(file, missing);
-    }
+    explicit FileStamp(const std::filesystem::path& file);
 
     bool operator==(const FileStamp&) const = default;
+
+    std::filesystem::path path;
+    std::uint64_t sum_of_times = 0;
 };
 
 } // namespace kerma

@@ -33,8 +33,7 @@ bool same_files(const Scene& a, const Scene& b) {
 class LiveRun::Worker {
 public:
     Worker(Device device, std::function<void()> on_update)
-        : device_(device), pace_(device.is_cuda() ? gpu_pace : cpu_pace),
-          on_update_(std::move(on_update)),
+        : on_update_(std::move(on_update)), wanted_device_(device),
           thread_([this](const std::stop_token& quit) { work(quit); }) {}
 
     ~Worker() { cancel(); }
@@ -49,6 +48,11 @@ public:
         cancelled_ = false;
         wake_.notify_one();
         return ++revision_;
+    }
+
+    void set_device(Device device) {
+        const std::scoped_lock lock(mutex_);
+        wanted_device_ = device;
     }
 
     void set_paused(bool paused) {
@@ -76,6 +80,7 @@ private:
     /// What the other threads had asked for when the worker last looked.
     struct Orders {
         std::optional<Scene> scene;
+        Device device;
         std::stop_token load_stop;
         bool paused = false;
         bool cancelled = false;
@@ -93,10 +98,8 @@ private:
                 }
             } catch (const Cancelled&) {
                 end(LiveState::idle);
-            } catch (const std::bad_alloc&) {
-                fail("There is not enough memory for this scene. Use a coarser dose grid.");
             } catch (const std::exception& error) {
-                fail(error.what());
+                fail(Failure(error));
             }
         }
         simulation_.reset();
@@ -108,7 +111,7 @@ private:
             return waiting_ ||
                    (running_ && (cancelled_ || !paused_ || shown_.state != LiveState::paused));
         });
-        Orders orders{.paused = paused_, .cancelled = cancelled_};
+        Orders orders{.device = wanted_device_, .paused = paused_, .cancelled = cancelled_};
         if (std::exchange(waiting_, false)) {
             load_stop_ = {};
             if (cancelled_) {
@@ -123,7 +126,7 @@ private:
 
     void start(SceneLoader& loader, const Scene& scene, const Orders& orders) {
         running_ = false;
-        shown_.error.clear();
+        shown_.failure = {};
         std::mutex reporting; // readers report from the pool's threads
         const Progress progress{orders.load_stop, [&](double fraction) {
                                     const std::scoped_lock lock(reporting);
@@ -131,8 +134,9 @@ private:
                                     publish(LiveState::loading);
                                 }};
         const std::shared_ptr<LoadedScene> loaded = loader.load(scene, progress);
-        if (!simulation_ || study_ != scene.run.study) {
-            simulation_ = make_simulation(scene.run.study, device_);
+        if (!simulation_ || study_ != scene.run.study || device_ != orders.device) {
+            simulation_ = make_simulation(scene.run.study, orders.device);
+            device_ = orders.device;
             study_ = scene.run.study;
         }
         if (!simulation_->start(*loaded, progress)) {
@@ -147,7 +151,7 @@ private:
             if (waited.seconds() > patience_s && is_overtaken()) { // a batch can be very long
                 throw Cancelled{};
             }
-            simulation_->advance_for(pace_.first_picture);
+            simulation_->advance_for(pace().first_picture);
         } while (simulation_->covered_histories() == 0 && !simulation_->status().complete);
         if (simulation_->status().complete) {
             simulation_->stop();
@@ -158,6 +162,8 @@ private:
         report(simulation_->status().complete, orders.paused);
     }
 
+    const Pace& pace() const { return device_.is_cuda() ? gpu_pace : cpu_pace; }
+
     bool is_overtaken() {
         const std::scoped_lock lock(mutex_);
         return waiting_ || cancelled_;
@@ -166,7 +172,7 @@ private:
     void carry_on(const Orders& orders) {
         const LiveState before = shown_.state;
         if (!orders.cancelled && !orders.paused) {
-            simulation_->advance_for(pace_.slice);
+            simulation_->advance_for(pace().slice);
         }
         const bool over = orders.cancelled || simulation_->status().complete;
         if (over) {
@@ -174,7 +180,7 @@ private:
         }
         const bool picture =
             over || (simulation_->covered_histories() > pictured_histories_ &&
-                     (orders.paused || since_picture_.seconds() > pace_.between_pictures));
+                     (orders.paused || since_picture_.seconds() > pace().between_pictures));
         if (picture) {
             take_picture();
         }
@@ -211,8 +217,11 @@ private:
         publish(state);
     }
 
-    void fail(std::string cause) {
-        shown_.error = std::move(cause);
+    void fail(Failure failure) {
+        if (failure.of_gpu) {
+            simulation_.reset(); // its buffers may be half made, and their room is wanted
+        }
+        shown_.failure = std::move(failure);
         end(LiveState::failed);
     }
 
@@ -227,8 +236,6 @@ private:
         }
     }
 
-    const Device device_;
-    const Pace pace_;
     const std::function<void()> on_update_;
 
     std::atomic<bool> figures_wanted_ = false;
@@ -237,6 +244,7 @@ private:
     std::mutex mutex_;
     std::condition_variable_any wake_;
     Scene newest_;
+    Device wanted_device_;
     std::uint64_t revision_ = 0;
     std::stop_source load_stop_;
     bool waiting_ = false, paused_ = false, cancelled_ = false, told_ = false;
@@ -245,6 +253,7 @@ private:
     // The worker's own.
     std::unique_ptr<Simulation> simulation_;
     Study study_ = Study::dose;
+    Device device_;
     bool running_ = false;
     LiveUpdate shown_;
     std::uint64_t pictured_histories_ = 0;
@@ -260,6 +269,9 @@ LiveRun::~LiveRun() = default;
 
 std::uint64_t LiveRun::submit(Scene scene) {
     return worker_->submit(std::move(scene));
+}
+void LiveRun::set_device(Device device) {
+    worker_->set_device(device);
 }
 void LiveRun::set_paused(bool paused) {
     worker_->set_paused(paused);

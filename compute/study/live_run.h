@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/failure.h"
 #include "compute/study/figures.h"
 #include "compute/study/simulation.h"
 
@@ -15,7 +16,7 @@ struct LiveUpdate {
     LiveState state = LiveState::idle;
     std::uint64_t revision = 0; ///< of the scene that `state` is about
     double load_fraction = 0;   ///< while loading
-    std::string error;          ///< when failed: the cause
+    Failure failure;            ///< when failed
 
     // These belong together, and to the last good scene: loading and failing leave them alone.
     std::uint64_t result_revision = 0;
@@ -37,6 +38,9 @@ public:
     /// revision. A scene that has been started gets its first, quick picture before the newest
     /// takes over, so dose keeps appearing during a drag.
     std::uint64_t submit(Scene scene);
+
+    /// Scenes that are submitted from now on are computed there.
+    void set_device(Device device);
 
     /// While paused, a new scene still gets its first picture.
     void set_paused(bool paused);

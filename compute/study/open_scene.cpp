@@ -128,4 +128,13 @@ Scene scene_for_ct(const fs::path& path, const std::string& series, const Volume
     return with_time_limit(scene);
 }
 
+void warn_of_another_patient(const Volume& image, const StructureSet& set, Warnings& warnings) {
+    const auto frame = image.dicom_identity.find("0020|0052");
+    if (frame != image.dicom_identity.end() && !frame->second.empty() &&
+        !set.frame_of_reference.empty() && frame->second != set.frame_of_reference) {
+        warnings.emplace_back("The structures name another frame of reference than the image does. "
+                              "Check that they are of one patient.");
+    }
+}
+
 } // namespace kerma

@@ -1,7 +1,9 @@
 // From what a user names to a scene.
 #pragma once
 
+#include "compute/core/error.h"
 #include "compute/model/scene.h"
+#include "compute/model/structure.h"
 #include "compute/model/volume.h"
 
 #include <span>
@@ -35,5 +37,8 @@ Scene scene_for_ct(const std::filesystem::path& path, const std::string& series,
 /// The structures of a file. A label volume takes its names from a table beside it: labels.csv
 /// for labels.nii.gz.
 StructureSettings structures_in(const std::filesystem::path& file);
+
+/// Adds a warning where a CT or a dose and the structures name different frames of reference.
+void warn_of_another_patient(const Volume& image, const StructureSet& set, Warnings& warnings);
 
 } // namespace kerma

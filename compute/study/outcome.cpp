@@ -153,7 +153,7 @@ StudyReport report_of(const Outcome& outcome) {
         .fields = {{"format", result_format},
                    {"version", version()},
                    {"study", study_word(run)},
-                   {"device", outcome.device.is_cuda() ? "cuda" : "cpu"},
+                   {"device", device_word(outcome.device)},
                    {"device_name", describe(outcome.device)},
                    {"seed", run.seed},
                    {"histories", status.histories},

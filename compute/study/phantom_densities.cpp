@@ -15,8 +15,10 @@ bool index_media(Phantom& out, const Phantom& phantom, const Volume& densities, 
     out.media.clear();
     for (std::size_t i = 0; i < phantom.voxels.size(); ++i) {
         const std::int32_t material = phantom.media[phantom.voxels[i]].material;
+        const float density =
+            phantom.materials[material].density_g_cm3 > 0 ? densities.values[i] : 0;
         const std::uint32_t bits =
-            (std::bit_cast<std::uint32_t>(densities.values[i] + 0.0F) + (1U << lost_bits) / 2) >>
+            (std::bit_cast<std::uint32_t>(density + 0.0F) + (1U << lost_bits) / 2) >>
             lost_bits << lost_bits;
         const auto [entry, fresh] =
             known.try_emplace(static_cast<std::uint64_t>(material) << 32 | bits, out.media.size());

@@ -28,6 +28,10 @@ Figures figures_in(const Json& json) {
     return figures;
 }
 
+std::string device_word(Device device) {
+    return device.is_cuda() ? "cuda" : "cpu";
+}
+
 Json figure_json(const Figure& figure) {
     return {{"value", figure.value}, {"sigma", figure.sigma}};
 }

@@ -1,6 +1,7 @@
 // A run's results as result.json and as tables for people.
 #pragma once
 
+#include "compute/core/device.h"
 #include "compute/core/error.h"
 #include "compute/study/figures.h"
 
@@ -19,6 +20,9 @@ struct StudyReport {
     std::vector<TextRows> tables;
     Warnings warnings;
 };
+
+/// A result's `device`.
+std::string device_word(Device device);
 
 /// `value` and `sigma`.
 Json figure_json(const Figure& figure);

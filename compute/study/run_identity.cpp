@@ -5,6 +5,7 @@
 #include "compute/geometry/solid_mesh.h"
 #include "compute/io/scene_file.h"
 #include "compute/model/scene_fields.h"
+#include "compute/study/report.h"
 
 #include <algorithm>
 
@@ -45,7 +46,6 @@ void add_meshes(Checksum& inputs, const Scene& scene) {
             inputs.add(std::array{surface->bounds()});
         }
     };
-    add(scene.world);
     std::ranges::for_each(scene.objects, add);
     std::ranges::for_each(scene.sources, add);
     std::ranges::for_each(scene.regions, add);
@@ -75,7 +75,7 @@ void add_grid(Checksum& inputs, const Grid& grid) {
 }
 
 RunIdentity::RunIdentity(const LoadedScene& loaded, const Simulation& simulation, Device device)
-    : version(kerma::version()), device_kind(device.is_cuda() ? "cuda" : "cpu"),
+    : version(kerma::version()), device_kind(device_word(device)),
       scene(text_without_paths(loaded.scene)) {
     if (loaded.phantom) {
         add_grid(inputs, loaded.phantom->grid);

@@ -9,6 +9,7 @@
 #include "compute/model/scene_check.h"
 #include "compute/study/ct_cache.h"
 #include "compute/study/mesh_shapes.h"
+#include "compute/study/open_scene.h"
 #include "compute/study/phantom_densities.h"
 #include "compute/study/source_spectrum.h"
 
@@ -62,15 +63,6 @@ std::vector<Mask> rasterise_checked(const StructureSet& set, const Grid& grid, W
             "No structure lies in the dose grid. Check that the structures belong to this CT.");
     }
     return masks;
-}
-
-void warn_of_another_patient(const Volume& ct, const StructureSet& set, Warnings& warnings) {
-    const auto frame = ct.dicom_identity.find("0020|0052");
-    if (frame != ct.dicom_identity.end() && !set.frame_of_reference.empty() &&
-        frame->second != set.frame_of_reference) {
-        warnings.emplace_back("The structures name another frame of reference than the CT does. "
-                              "Check that they were drawn on it.");
-    }
 }
 
 } // namespace

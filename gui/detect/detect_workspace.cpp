@@ -60,10 +60,7 @@ DetectWorkspace::DetectWorkspace(const Frame& frame)
 }
 
 DetectWorkspace::~DetectWorkspace() {
-    // Qt would delete the widgets only after the session that they use.
-    session_.disconnect();
-    qDeleteAll(findChildren<QDockWidget*>());
-    delete centralWidget();
+    delete_widgets_of(session_);
 }
 
 QWidget* DetectWorkspace::make_light_box() {

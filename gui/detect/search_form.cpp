@@ -74,7 +74,7 @@ private:
     QAction* add_opener(const Command& command, const QString& title,
                         void (DetectSession::*open)(const std::filesystem::path&)) {
         return add_command(this, command, [=, this] {
-            const auto file = ask_to_open(this, title, QString(image_filter) + ";;All files (*)");
+            const auto file = ask_to_open(this, title, image_filter);
             if (!file.empty()) {
                 (session_.*open)(file);
             }

@@ -66,7 +66,7 @@ MeasureRequest DoseSession::request() const {
 }
 
 void DoseSession::measure_soon() {
-    if (measuring_ || rest_.isActive() || settled()) {
+    if (measuring_ || rest_.isActive() || measurement_->request == request()) {
         return;
     }
     const MeasureRequest wanted = request();

@@ -48,10 +48,7 @@ DoseWorkspace::DoseWorkspace(const Frame& frame) : session_(frame), views_(new V
 }
 
 DoseWorkspace::~DoseWorkspace() {
-    // Qt would delete the widgets only after the session that they use.
-    session_.disconnect();
-    qDeleteAll(findChildren<QDockWidget*>());
-    delete views_;
+    delete_widgets_of(session_);
 }
 
 QDockWidget* DoseWorkspace::add_measure_dock(QMenu& export_menu) {

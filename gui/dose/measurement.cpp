@@ -64,7 +64,7 @@ HostDose to_host(Volume dose) {
 }
 
 bool Measurement::comparable() const {
-    return request.result && request.reference &&
+    return dose && request.result && request.reference &&
            request.reference->whole->unit == dose->whole->unit;
 }
 
@@ -72,7 +72,7 @@ Measurement measure(const MeasureRequest& request, const Measurement& last,
                     const Progress& progress) {
     Measurement out{request, request.reference};
     if (request.result) {
-        out.dose = request.result == last.request.result
+        out.dose = last.dose && request.result == last.request.result
                        ? last.dose
                        : std::make_shared<const HostDose>(to_host(*request.result));
         for (const DetectorReading& panel : request.result->detectors) {

@@ -7,15 +7,26 @@
 #include <QWidget>
 
 namespace kerma::gui {
+namespace {
 
-Graphics::Graphics() {
-    QSurfaceFormat format;
+QSurfaceFormat wanted_format() {
+    QSurfaceFormat format(QSurfaceFormat::ResetNotification); // or a loss would go unnoticed
     format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setVersion(3, 2);
     format.setProfile(QSurfaceFormat::CoreProfile);
-    context_.setFormat(format);
-    surface_.setFormat(format);
+    return format;
+}
+
+} // namespace
+
+Graphics::Graphics() {
+    surface_.setFormat(wanted_format());
     surface_.create();
+    create();
+}
+
+void Graphics::create() {
+    context_.setFormat(wanted_format());
     if (!context_.create() || !context_.makeCurrent(&surface_)) {
         throw std::runtime_error("the window needs OpenGL 3.2, which this display does not offer; "
                                  "install a graphics driver or Mesa, or use kerma-cli");
@@ -27,6 +38,16 @@ Graphics::Graphics() {
                               }
                           },
                           [this](const char* name) { return context_.getProcAddress(name); }});
+    is_software_ = canvas_->is_software();
+}
+
+render::Canvas& Graphics::canvas() {
+    if (!context_.makeCurrent(&surface_)) {
+        canvas_.reset(); // first, or it would delete the new context's objects of the same names
+        create();
+        emit renewed();
+    }
+    return *canvas_;
 }
 
 QImage Graphics::photograph(QWidget& widget, double scale) {

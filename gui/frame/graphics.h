@@ -13,23 +13,34 @@ class QWidget;
 namespace kerma::gui {
 
 /// The window's one OpenGL context, and the canvas that draws in it. Views show its pictures as
-/// images, so no view can lose a context, and an export takes the same path as the screen.
-class Graphics {
+/// images, so they outlive the context, and an export takes the same path as the screen.
+class Graphics : public QObject {
+    Q_OBJECT
+
 public:
     /// Throws where there is no OpenGL 3.2.
     Graphics();
 
-    render::Canvas& canvas() { return *canvas_; }
+    /// With its context current. Where the driver has lost that, both are made anew, so keep no
+    /// reference. Throws if that fails.
+    render::Canvas& canvas();
+    bool is_software() const { return is_software_; }
 
     /// A picture of a widget and its children, magnified with all its text.
     QImage photograph(QWidget& widget, double scale);
     /// The magnification, while a photograph is being taken.
     std::optional<double> photograph_scale() const { return photograph_scale_; }
 
+signals:
+    void renewed();
+
 private:
+    void create();
+
     QOffscreenSurface surface_;
     QOpenGLContext context_;
     std::unique_ptr<render::Canvas> canvas_;
+    bool is_software_ = false;
     std::optional<double> photograph_scale_;
 };
 

@@ -5,7 +5,7 @@ class QMenuBar;
 
 namespace kerma::gui {
 
-/// The list of keys, which it reads from the menu bar, and About.
+/// The manual, the tutorial, the list of keys, which it reads from the menu bar, and About.
 void add_help(QMenu* menu, QMenuBar* bar);
 
 } // namespace kerma::gui

@@ -26,13 +26,13 @@ std::stop_source Jobs::start(const QString& title, std::function<Step(const Prog
     const auto job = running_.emplace_front(std::make_shared<Job>(title));
     pool_.start([this, job, work = std::move(work), abandoned] {
         Step done;
-        QString cause;
+        Failure failure;
         try {
             done = work({job->stop.get_token(), [&job](double share) { job->fraction = share; }});
         } catch (const std::exception& error) {
-            cause = error.what();
+            failure = Failure(error);
         }
-        const auto finish = [this, job, done, cause, abandoned] {
+        const auto finish = [this, job, done, failure, abandoned] {
             running_.remove(job);
             emit changed();
             const bool cancelled = job->stop.stop_requested();
@@ -41,7 +41,7 @@ std::stop_source Jobs::start(const QString& title, std::function<Step(const Prog
                 return;
             }
             if (!cancelled) {
-                emit failed(cause);
+                emit failed(failure);
             }
             if (abandoned) {
                 abandoned();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/core/failure.h"
 #include "compute/core/progress.h"
 
 #include <QObject>
@@ -46,7 +47,7 @@ public:
 
 signals:
     void changed();
-    void failed(const QString& cause);
+    void failed(const kerma::Failure& failure);
 
 private:
     using Step = std::function<void()>;

@@ -54,7 +54,14 @@ MainWindow::MainWindow(Device device, Use use)
     connect(&document_, &Document::changed, this, &MainWindow::show_title);
     connect(&runner_, &Runner::updated, this, &MainWindow::show_run_messages);
     connect(&jobs_, &Jobs::failed, this,
-            [this](const QString& cause) { frame_.banner.say(Banner::Topic::error, cause); });
+            [this](const Failure& failure) { frame_.report(Banner::Topic::error, failure); });
+    connect(
+        &graphics_, &Graphics::renewed, this,
+        [this] {
+            frame_.banner.say(Banner::Topic::notice,
+                              "The graphics driver was reset. The views carry on.");
+        },
+        Qt::QueuedConnection);
     show_title();
 
     resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
@@ -103,6 +110,10 @@ void MainWindow::add_menus(QToolBar* tools) {
     QAction* redo = histories_.createRedoAction(this);
     redo->setIcon(icon("redo"));
     redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+    for (QAction* step : {undo, redo}) { // their texts quote users' names
+        connect(step, &QAction::changed, step,
+                [step] { step->setToolTip(plain_tip(step->iconText())); });
+    }
     menuBar()->addMenu("&Edit")->addActions({undo, redo});
     tools->addActions({undo, redo});
     tools->addSeparator();
@@ -212,8 +223,7 @@ void MainWindow::show_title() {
 void MainWindow::show_run_messages() {
     const LiveUpdate& update = runner_.latest();
     if (update.state != LiveState::loading) {
-        frame_.banner.say(Banner::Topic::run_error,
-                          update.state == LiveState::failed ? qt(update.error) : QString());
+        frame_.report(Banner::Topic::run_error, update.failure);
     }
     constexpr int most = 4;
     QStringList warnings;

@@ -52,6 +52,13 @@ void Runner::restart() {
     rest_.start(0);
 }
 
+void Runner::set_device(Device device) {
+    device_ = device;
+    run_.set_device(device);
+    restart();
+    emit device_changed();
+}
+
 void Runner::take() {
     const bool sharpening = latest_.result_revision == revision_;
     if (!news_ || (sharpening && rest_.isActive())) {

@@ -22,12 +22,15 @@ public:
     bool at_rest() const;
 
     void restart();
+    /// Moves the run, and all later work, to another device.
+    void set_device(Device device);
     void set_paused(bool paused) { run_.set_paused(paused); }
     void want_figures(bool wanted) { run_.want_figures(wanted); }
     void cancel() { run_.cancel(); }
 
 signals:
     void updated();
+    void device_changed();
 
 private:
     void follow_document();

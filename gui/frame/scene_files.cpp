@@ -94,6 +94,7 @@ struct SceneFiles::Opened {
 
 SceneFiles::SceneFiles(const Frame& frame, QWidget* window)
     : QObject(window), frame_(frame), window_(window) {
+    connect(&frame.document, &Document::replaced, this, [this] { ++documents_; });
     connect(&frame.runner, &Runner::updated, this, [this] {
         const Runner& runner = frame_.runner;
         if (runner.at_rest() || runner.latest().result_revision == runner.revision()) {
@@ -259,6 +260,7 @@ void SceneFiles::ask_for_structures() {
 
 void SceneFiles::save(bool ask_where, const std::function<void()>& then) {
     const Scene scene = frame_.document.scene();
+    const int document = documents_;
     try {
         check_scene(scene); // or the file would not open again
     } catch (const InputError& error) {
@@ -282,9 +284,12 @@ void SceneFiles::save(bool ask_where, const std::function<void()>& then) {
             write_scene(scene, file);
             return file;
         },
-        [this, scene, then](const fs::path& saved) {
-            frame_.document.mark_saved(scene, saved);
+        [this, scene, document, then](const fs::path& saved) {
             remember(qt(saved));
+            if (document != documents_) { // another was opened meanwhile, and the file is not its
+                return;
+            }
+            frame_.document.mark_saved(scene, saved);
             if (then) {
                 then();
             }

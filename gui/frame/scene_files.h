@@ -46,6 +46,7 @@ private:
     QList<QAction*> tools_;
     QList<Workspace*> takers_;
     std::stop_source reading_;
+    int documents_ = 0;                   ///< that have been opened
     std::shared_ptr<const void> held_ct_; ///< until the run has it too, so it is read only once
 };
 

@@ -64,6 +64,7 @@ StatusBar::StatusBar(const Frame& frame)
     figures_->setToolTip("The uncertainty of a dose is the mean relative standard error of the "
                          "voxels above half its peak");
     QLabel* device = plain_label(qt(describe(frame.runner.device())));
+    device->setObjectName("device");
     device->setToolTip(plain_tip("Drawn by " + qt(frame.graphics.canvas().renderer_name())));
     addPermanentWidget(activity_);
     addPermanentWidget(progress_);
@@ -73,6 +74,8 @@ StatusBar::StatusBar(const Frame& frame)
     addPermanentWidget(figures_, 1);
     addPermanentWidget(device);
 
+    connect(&frame.runner, &Runner::device_changed, device,
+            [device, &runner = frame.runner] { device->setText(qt(describe(runner.device()))); });
     poll_.setInterval(100);
     connect(&poll_, &QTimer::timeout, this, &StatusBar::refresh);
     connect(&frame.jobs, &Jobs::changed, this, &StatusBar::refresh);

@@ -19,13 +19,23 @@ void Frame::save(const std::filesystem::path& file, std::function<void()> write)
         });
 }
 
+void Frame::report(Banner::Topic topic, const Failure& failure) const {
+    if (failure.of_gpu && runner.device().is_cuda()) {
+        banner.say(topic, qt(failure.cause), "Use the CPU",
+                   [&runner = runner] { runner.set_device(Device{}); });
+    } else {
+        banner.say(topic, qt(failure.cause));
+    }
+}
+
 void Frame::while_painting(const std::function<void()>& draw) const {
     try {
         draw();
     } catch (const std::exception& error) {
-        if (const QString cause = error.what(); banner.text(Banner::Topic::error) != cause) {
-            QTimer::singleShot(
-                0, &banner, [&banner = banner, cause] { banner.say(Banner::Topic::error, cause); });
+        if (const Failure failure(error); banner.text(Banner::Topic::error) != qt(failure.cause)) {
+            QTimer::singleShot(0, &banner, [frame = *this, failure] {
+                frame.report(Banner::Topic::error, failure);
+            });
         }
     }
 }
@@ -71,6 +81,12 @@ QDockWidget* Workspace::add_side_dock(QWidget* content) {
         add_dock(content, Qt::LeftDockWidgetArea, {"Side Panel", "panel", Qt::Key_F9});
     resizeDocks({dock}, {content->minimumWidth() + 24}, Qt::Horizontal);
     return dock;
+}
+
+void Workspace::delete_widgets_of(QObject& session) {
+    session.disconnect();
+    qDeleteAll(findChildren<QDockWidget*>());
+    delete centralWidget();
 }
 
 std::map<int, WorkspaceKind>& workspace_kinds() {

@@ -23,6 +23,9 @@ struct Frame {
     /// Runs `write` on a worker thread, and then says that `file` is saved, or why not.
     void save(const std::filesystem::path& file, std::function<void()> write) const;
 
+    /// Says the cause, and offers the CPU where the GPU is at fault.
+    void report(Banner::Topic topic, const Failure& failure) const;
+
     /// Runs `draw`, and says why if it throws: an exception must not unwind through Qt.
     void while_painting(const std::function<void()>& draw) const;
 };
@@ -75,6 +78,8 @@ protected:
     QDockWidget* add_dock(QWidget* content, Qt::DockWidgetArea area, const Command& command);
     /// The one on the left, which every workspace has.
     QDockWidget* add_side_dock(QWidget* content);
+    /// For the destructor: Qt would delete the widgets only after the session that they use.
+    void delete_widgets_of(QObject& session);
 
 private:
     std::optional<QByteArray> bare_layout_;

@@ -34,7 +34,7 @@ void MeshSession::start_from(const QString& name, const MeshMaker& make) {
     ++preparing_;
     making_ = frame_.jobs.run(
         "Preparing " + name,
-        [name, make, slow = frame_.graphics.canvas().is_software()](const Progress& progress) {
+        [name, make, slow = frame_.graphics.is_software()](const Progress& progress) {
             return make_original(name.toStdString(), make, slow, progress);
         },
         [this, name](OriginalMesh original) {

@@ -70,11 +70,8 @@ MeshWorkspace::MeshWorkspace(const Frame& frame) : session_(frame) {
 }
 
 MeshWorkspace::~MeshWorkspace() {
-    // Qt would delete the widgets only after the session that they use.
-    session_.disconnect();
     session_.history().disconnect();
-    qDeleteAll(findChildren<QDockWidget*>());
-    delete centralWidget();
+    delete_widgets_of(session_);
 }
 
 QMenu* MeshWorkspace::make_view_menu() {

@@ -73,6 +73,9 @@ SimplifyForm::SimplifyForm(MeshSession& session)
 TextInput* SimplifyForm::add_limit(const QString& label, const QString& tip,
                                    const std::function<void(std::optional<double>)>& set) {
     auto* input = new TextInput(label, [=, this](const QString& text) {
+        if (!session_.choice().original) { // an undo took the mesh away while this was typed
+            return;
+        }
         try {
             if (!text.isEmpty() && parse_number(text) <= 0) {
                 throw InputError("{} must be above 0", label.toStdString());

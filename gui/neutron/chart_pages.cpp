@@ -1,6 +1,5 @@
 #include "gui/neutron/neutron_panels.h"
 
-#include "compute/io/csv.h"
 #include "gui/widgets/inputs.h"
 
 #include <ranges>
@@ -10,22 +9,6 @@ namespace {
 
 constexpr QRgb blue = 0x3D8BEB, amber = 0xE2A336, grey = 0x8A94A1, red = 0xFF6B6B;
 
-/// Each series as a block of rows.
-std::string points_csv(const Chart& chart) {
-    CsvWriter csv;
-    csv.text("Series").text(chart.x.title.toStdString()).text(chart.y.title.toStdString());
-    csv.text("Sigma").end_row();
-    for (const Series& series : chart.series) {
-        for (qsizetype i = 0; i < series.points.size(); ++i) {
-            csv.text(series.name.toStdString()).number(series.points[i].x());
-            csv.number(series.points[i].y());
-            csv.number(series.sigma.empty() ? std::nullopt : std::optional{series.sigma[i]});
-            csv.end_row();
-        }
-    }
-    return csv.str();
-}
-
 /// Charts of the newest result, each of which can be exported.
 class ChartPage : public ResultPage {
 protected:
@@ -34,10 +17,7 @@ protected:
     ChartView* add_chart(const QString& name, const QString& label) {
         auto* view = new ChartView;
         view->setObjectName(name);
-        add_export(name + " Chart", label, [=, this] {
-            export_chart(name, view->chart(),
-                         [chart = view->chart()] { return points_csv(chart); });
-        });
+        add_export(name + " Chart", label, [=, this] { export_chart(name, view->chart()); });
         return view;
     }
 

@@ -118,9 +118,10 @@ Legend NeutronSession::legend() const {
     if (result() == nullptr) {
         return {};
     }
-    return {{display_.map, display_.logarithmic ? logarithmic : linear, display_.wash ? top_ : 0},
+    const double top = display_.locked_top.value_or(top_);
+    return {{display_.map, display_.logarithmic ? logarithmic : linear, display_.wash ? top : 0},
             title_of(host_.of.quantity),
-            unit_for(top_, host_.of.unit)};
+            unit_for(top, host_.of.unit)};
 }
 
 void NeutronSession::add_layers(render::Layers& layers, bool /*of_reference*/) const {

@@ -86,10 +86,7 @@ NeutronWorkspace::NeutronWorkspace(const Frame& frame)
 }
 
 NeutronWorkspace::~NeutronWorkspace() {
-    // Qt would delete the widgets only after the session that they use.
-    session_.disconnect();
-    qDeleteAll(findChildren<QDockWidget*>());
-    delete centralWidget();
+    delete_widgets_of(session_);
 }
 
 QAction* NeutronWorkspace::add_library_command(QMenu& menu) {

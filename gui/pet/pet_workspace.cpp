@@ -98,10 +98,7 @@ PetWorkspace::PetWorkspace(const Frame& frame)
 }
 
 PetWorkspace::~PetWorkspace() {
-    // Qt would delete the widgets only after the session that they use.
-    session_.disconnect();
-    qDeleteAll(findChildren<QDockWidget*>());
-    delete pages_;
+    delete_widgets_of(session_);
 }
 
 QWidget* PetWorkspace::make_invitation() {

@@ -19,9 +19,7 @@ ViewMenu::ViewMenu(Session& session, ViewGrid& grid, const QString& wash,
     add_switch({'&' + wash + " Wash", "", Qt::Key_D}, &Display::wash);
     add_switch({"&Logarithmic Scale", "", Qt::Key_L}, &Display::logarithmic);
     add_switch({"Structure &Outlines", "", Qt::Key_O}, &Display::outlines);
-    if (add_own) {
-        add_own(*this);
-    }
+    add_own(*this);
     tools_ << addSeparator();
     tools_ << add_command(this, {"&Fit Views", "fit", Qt::Key_R, "Fit every view to the scene"},
                           [&grid] {

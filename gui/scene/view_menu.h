@@ -12,7 +12,7 @@ class ViewMenu : public QMenu {
 public:
     /// `wash` names what is coloured: "Dose". `add_own` adds the workspace's commands.
     ViewMenu(Session& session, ViewGrid& grid, const QString& wash,
-             const std::function<void(ViewMenu&)>& add_own = {}, bool with_profiles = false);
+             const std::function<void(ViewMenu&)>& add_own, bool with_profiles = false);
 
     /// Those that also belong in the tool bar.
     const QList<QAction*>& tools() const { return tools_; }

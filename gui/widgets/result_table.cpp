@@ -53,6 +53,7 @@ void ResultTable::set_rows(const QStringList& headings, std::vector<ResultRow> r
     if (headings != headings_) {
         headings_ = headings;
         widest_ = 0;
+        setColumnCount(static_cast<int>(headings.size()));
         setHeaderLabels(headings);
         headerItem()->setTextAlignment(0, Qt::AlignLeft | Qt::AlignVCenter);
     }

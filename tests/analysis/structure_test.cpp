@@ -111,6 +111,10 @@ TEST(Override, ChangesMatterAndImageWhereAtLeastHalfAVoxelIsInside) {
     const Phantom denser = with_override(lung, mask, {}, 0.5);
     EXPECT_TRUE((denser.medium({0, 0, 0}) == Medium{lung.medium({0, 0, 0}).material, 0.5F}));
     EXPECT_NEAR(denser.image->values[0], -500, 10);
+
+    const Phantom hollow = with_override(lung, mask, find_material("vacuum"), 0.5);
+    EXPECT_EQ(hollow.medium({0, 0, 0}).density_g_cm3, 0);
+    EXPECT_EQ(with_override(hollow, mask, {}, 0.5).medium({0, 0, 0}).density_g_cm3, 0);
 }
 
 TEST(Dvh, ARampGivesAStraightCurveInAnyUnit) {

@@ -1,6 +1,8 @@
 // The built kerma-cli, as a script would use it.
 #include "tests/app/cli.h"
 
+#include "compute/io/volume_file.h"
+
 #include <gmock/gmock.h>
 
 namespace kerma::test {
@@ -39,6 +41,21 @@ TEST_F(Cli, RunPrintsAndSavesItsResult) {
 
     ASSERT_EQ(cli("run out/scene.toml -o again --threads 1").status, 0);
     EXPECT_TRUE(file_text(folder / "again/dose.nrrd") == file_text(folder / "out/dose.nrrd"));
+}
+
+TEST_F(Cli, InfoLeavesOutVoxelsThatHaveNoValue) {
+    write_volume({{{4, 1, 1}}, {NAN, 5, 1, NAN}}, folder / "a.nrrd");
+    const json info = cli("info a.nrrd --json").parsed();
+    EXPECT_EQ(info["min"], 1);
+    EXPECT_EQ(info["max"], 5);
+    EXPECT_EQ(info["mean"], 3);
+}
+
+TEST_F(Cli, DvhWarnsOfStructuresFromAnotherPatient) {
+    KERMA_NEED_DATA("ct/rt");
+    const Ended ended = cli(fmt::format("dvh '{0}/rt/rtdose.dcm' '{0}/thigh_ct_pet/rtstruct.dcm'",
+                                        data_path("ct").string()));
+    EXPECT_THAT(ended.err, HasSubstr("another frame of reference"));
 }
 
 TEST_F(Cli, NemaPutsScannersSideBySideAndARunCanAskForIt) {

@@ -43,4 +43,6 @@ void bench_large_meshes(const Setting& setting);
 
 void bench_detect(const Setting& setting);
 
+void bench_tenfold(const Setting& setting);
+
 } // namespace kerma::test

@@ -30,7 +30,8 @@ std::vector<Benchmark> all_benchmarks() {
             {"simplify", bench_simplify},
             {"surface", bench_surface},
             {"large-meshes", bench_large_meshes},
-            {"detect", bench_detect}};
+            {"detect", bench_detect},
+            {"tenfold", bench_tenfold}};
 }
 
 std::string processor_name() {

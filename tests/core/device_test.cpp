@@ -1,4 +1,5 @@
 #include "compute/core/buffer.h"
+#include "compute/core/failure.h"
 #include "tests/support/devices.h"
 #include "tests/support/matchers.h"
 
@@ -31,13 +32,21 @@ TEST_P(Buffers, HoldWhatWasWrittenAndStartAsZeros) {
     Buffer<int> buffer(device(), values);
     EXPECT_EQ(buffer.to_host(), values);
     EXPECT_EQ(buffer.read(2), 4);
+    EXPECT_EQ(buffer.part(1, 3).to_host(), (std::vector{1, 4, 1}));
     buffer.zero();
     EXPECT_EQ(buffer.to_host(), std::vector<int>(5));
     EXPECT_EQ(Buffer<int>(device(), 5).to_host(), std::vector<int>(5));
 }
 
-TEST_P(Buffers, TooLargeIsAnExceptionAndNoMore) {
-    EXPECT_THROW(Buffer<char>(device(), std::size_t{1} << 50), std::exception);
+TEST_P(Buffers, TooLargeSaysWhichMemoryIsShortAndDoesNoHarm) {
+    Failure failure;
+    try {
+        const Buffer<char> petabyte(device(), std::size_t{1} << 50);
+    } catch (const std::exception& error) {
+        failure = Failure(error);
+    }
+    EXPECT_THAT(failure.cause, HasSubstr(on_gpu() ? "the GPU's free memory" : "not enough memory"));
+    EXPECT_EQ(failure.of_gpu, on_gpu());
     EXPECT_EQ(Buffer<int>(device(), 1).read(0), 0);
 }
 

@@ -1,4 +1,6 @@
 #include "tests/core/tally_kernels.h"
+
+#include "compute/core/error.h"
 #include "tests/support/devices.h"
 
 namespace kerma::test {
@@ -47,7 +49,21 @@ TEST_P(Tallies, ScoresFarBelowTheQuantumAreNotLost) {
 TEST(Tally, HoldsATrillionOfTheLargestScore) {
     Tally tally(Device{}, 1);
     tally.reset(20000);
-    EXPECT_LT(1e12 * 20000 * tally.writer().quanta_per_unit, 0x1p64);
+    EXPECT_LT(1e12 * 20000 * tally.writer().quanta_per_unit, 0x1p63);
+}
+
+TEST_P(Tallies, SayWhenTheyAreFull) {
+    constexpr std::uint64_t trillion = 1'000'000'000'000;
+    Tally tally(device(), 1);
+    tally.reset(1);
+    const auto score_a_trillion = [&] { // as 1e4 scores of 1e8
+        score_uniformly(device(), tally, 0, 10'000, 1e8F, 1e8F);
+        tally.close_block(trillion);
+    };
+    score_a_trillion();
+    score_a_trillion();
+    EXPECT_NEAR(tally.figures()[0].value, 1, 1e-6);
+    EXPECT_THROW(score_a_trillion(), InputError);
 }
 
 TEST(Blocks, AreManyForAShortRunAndFewForALongOne) {

@@ -1,5 +1,6 @@
 #include "compute/core/units.h"
 #include "compute/geometry/mass.h"
+#include "compute/geometry/world_cut.h"
 #include "tests/problems/problems.h"
 
 #include <gtest/gtest.h>
@@ -18,6 +19,23 @@ double grid_mass_g(const std::vector<Body>& bodies, const Grid& grid) {
 }
 
 const Grid coarse = Grid::centered(IVec3{10}, DVec3{4}, DVec3{0});
+
+TEST(Mass, AWorldThatHalvesABallHalvesItsMass) {
+    constexpr double half_g = 2 * 2 * pi / 3 * 1.5 * 1.5 * 1.5;
+    const std::vector<Body> bodies{{make_solid(box(DVec3{100}, {51, 0, 0})), {0, 0}},
+                                   {make_solid(sphere(15, {1, 0, 0})), {1, 2}}};
+    const Navigator matter{bodies.data(), 2};
+    std::vector<double> masses = material_masses(matter, {0, 0});
+    cut_to_world(matter, masses);
+    EXPECT_NEAR(masses[1] / half_g, 1, 0.002);
+    EXPECT_NEAR(bin_contents(matter, {bodies[1].solid}, Reach::world)[0].mass_g / half_g, 1, 0.002);
+
+    std::vector<float> densities = voxel_densities(matter, coarse, nullptr);
+    cut_to_world(matter, coarse, densities);
+    EXPECT_EQ(densities[coarse.offset({4, 5, 5})], 0);
+    EXPECT_NEAR(densities[coarse.offset({5, 5, 5})], 2 * 0.75, 1e-4);
+    EXPECT_NEAR(densities[coarse.offset({6, 5, 5})], 2, 1e-4);
+}
 
 TEST(Mass, AFoilCountsInFullInEveryVoxelWhicheverWayItLies) {
     for (int axis = 0; axis < 3; ++axis) {

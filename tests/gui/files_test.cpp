@@ -10,7 +10,6 @@
 #include <QListView>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QProcess>
 #include <QPushButton>
 #include <QStandardPaths>
 #include <QTest>
@@ -26,15 +25,6 @@ struct Files : WindowTest {
         expect_dialog([this, answer](QDialog& box) {
             click(*static_cast<QMessageBox&>(box).button(answer));
         });
-    }
-
-    /// The exit status, and what went to standard error.
-    static std::pair<int, QString> run(const QString& program, const QStringList& arguments) {
-        QProcess process;
-        process.start(program, arguments);
-        process.waitForFinished(180'000);
-        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-                process.readAllStandardError()};
     }
 };
 
@@ -108,7 +98,7 @@ TEST_F(Files, APhysicistPlansABeamAndTheCommandLineAgrees) {
     EXPECT_EQ(liver(), mean);
 
     const auto [status, errors] =
-        run(KERMA_CLI, {"run", qt(folder / "plan.toml"), "-o", qt(folder / "cli")});
+        run_program(KERMA_CLI, {"run", qt(folder / "plan.toml"), "-o", qt(folder / "cli")});
     ASSERT_EQ(status, 0) << errors.toStdString();
     EXPECT_TRUE(values_in(folder / "cli/dose.nrrd") == values_in(folder / "dose.nrrd"));
 }
@@ -211,6 +201,18 @@ TEST_F(Files, WorkLeftByACrashIsOfferedBack) {
     EXPECT_TRUE(frame().document.modified());
 }
 
+TEST_F(Files, ASceneThatIsOpenedDuringASaveDoesNotTakeItsFile) {
+    load(water_box());
+    expect_dialog([this](QDialog& dialog) {
+        frame().document.reset({}, "Another");
+        type("fileNameEdit", qt(folder / "first.toml"), &dialog);
+    });
+    keys("Ctrl+S");
+    settle();
+    EXPECT_EQ(read_scene(folder / "first.toml"), water_box());
+    EXPECT_TRUE(frame().document.file().empty());
+}
+
 TEST_F(Files, LongWorkIsCancelledFromTheStatusBar) {
     bool abandoned = false;
     frame().jobs.run(
@@ -244,17 +246,18 @@ TEST_F(Files, TheScreenshotCommandSavesThePictureOrSaysWhyNot) {
     write_scene(water_box(), folder / "tank.toml");
     const QString out = qt(folder / "out.png");
     EXPECT_EQ(
-        run(kerma, {qt(folder / "tank.toml"), "--screenshot", out, "--size", "2000x1100"}).first,
+        run_program(kerma, {qt(folder / "tank.toml"), "--screenshot", out, "--size", "2000x1100"})
+            .first,
         0);
     const QImage picture(out);
     EXPECT_EQ(picture.size(), QSize(2000, 1100));
     EXPECT_GT(coloured_pixels(picture.copy(500, 100, 600, 400)).second, 3000);
 
-    const auto [status, errors] = run(kerma, {"example:torax", "--screenshot", out});
+    const auto [status, errors] = run_program(kerma, {"example:torax", "--screenshot", out});
     EXPECT_EQ(status, 2);
     EXPECT_TRUE(errors.contains("thorax"));
     EXPECT_EQ(QImage(out), picture);
-    EXPECT_EQ(run(kerma, {"--size", "big"}).first, 2);
+    EXPECT_EQ(run_program(kerma, {"--size", "big"}).first, 2);
 }
 
 } // namespace

@@ -124,6 +124,25 @@ TEST_F(Measuring, TablesKeepNamesAsTextAndCarryTheirUncertainty) {
     const std::string csv = file_text(folder / "table.csv");
     EXPECT_NE(csv.find("Sigma of Mean"), std::string::npos);
     EXPECT_NE(csv.find("'=<b>spot"), std::string::npos);
+
+    keys("F10"); // unseen, the table would fall behind the scene
+    choose({"Export", "Organ Table…"});
+    EXPECT_EQ(said(Banner::Topic::notice), "Open the Organs tab first.");
+}
+
+TEST(Tables, DropTheColumnsThatNewHeadingsLack) {
+    ResultTable table;
+    table.set_rows({"Name", "A", "B"}, {{"row", {{1}, {2}}}});
+    table.set_rows({"Name", "A"}, {{"row", {{3}}}});
+    EXPECT_EQ(table.columnCount(), 2);
+}
+
+TEST_F(Measuring, AMeasurementThatWasGivenUpIsMadeAgain) {
+    keys("Ctrl+P");
+    settle();
+    const Measurement given_up{session().measurement().request};
+    EXPECT_FALSE(given_up.comparable());
+    EXPECT_TRUE(measure(given_up.request, given_up, {}).comparable());
 }
 
 TEST_F(Measuring, TheHeartInTheBeamGetsMoreThanTheThyroidBesideIt) {

@@ -10,6 +10,7 @@
 #include "tests/support/box_stl.h"
 
 #include <QCheckBox>
+#include <QLineEdit>
 #include <QPushButton>
 #include <QSlider>
 
@@ -225,6 +226,17 @@ TEST_F(Meshes, AnIsodoseAndAStructureBecomeSurfaces) {
     EXPECT_NEAR(in_table(0, 4), 0.108, 0.02);
     keys("Ctrl+Z");
     EXPECT_EQ(meshes().choice().original->name, "Isodose");
+}
+
+TEST_F(Meshes, UndoingTheMeshWhileALimitIsHalfTypedDoesNoHarm) {
+    window().files().open({qt(folder.write("box.stl", box_stl(DVec3{0}, DVec3{10})))});
+    settle();
+    auto& keep = find<QLineEdit>("Keep (%)");
+    click(keep);
+    keys("5");
+    meshes().history().undo();
+    settle();
+    EXPECT_FALSE(meshes().choice().original);
 }
 
 TEST_F(Meshes, InteropAndUploadGiveTheSamePixels) {

@@ -6,6 +6,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QProcess>
 #include <QScrollArea>
 #include <QSettings>
 #include <QTabBar>
@@ -56,6 +57,14 @@ Scene water_box() {
     beam.field_mm = {40, 40};
     beam.energy_kev = 60;
     return scene;
+}
+
+std::pair<int, QString> run_program(const QString& program, const QStringList& arguments) {
+    QProcess process;
+    process.start(program, arguments);
+    process.waitForFinished(180'000);
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+            process.readAllStandardError()};
 }
 
 Desk::Desk(QSize size) : size_(size) {

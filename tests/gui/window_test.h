@@ -24,6 +24,9 @@ void wait_until(const std::function<bool()>& done, const char* what);
 /// A water box in a narrow beam from the front; it is computed in a moment.
 Scene water_box();
 
+/// The exit status, and what went to standard error.
+std::pair<int, QString> run_program(const QString& program, const QStringList& arguments);
+
 /// A window that is open on nothing, with settings of its own.
 class Desk {
 public:

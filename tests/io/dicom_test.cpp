@@ -64,6 +64,15 @@ protected:
     int files = 0;
 };
 
+TEST_F(Dicom, AWindowThatCannotBeReadIsLeftOut) {
+    for (const double z : {0, 1}) {
+        add(with(with(slice(z, 7), Tag::window_center, "40,5"), Tag::window_width, "400"));
+    }
+    const Volume ct = read();
+    EXPECT_THAT(ct.values, Each(7));
+    EXPECT_FALSE(ct.window);
+}
+
 TEST_F(Dicom, PositionsGiveOrderAndSpacingNotNamesNumbersOrThickness) {
     add(slice(2.5, 2));
     add(slice(5, 3));

@@ -126,6 +126,16 @@ TEST_F(MeshFiles, PartsAndColoursAreKept) {
     EXPECT_EQ(read(".stl", bytes_of(one, ".stl")).parts, one.parts);
 }
 
+TEST_F(MeshFiles, PlyColoursOf16BitsKeepTheirShade) {
+    const Mesh mesh =
+        read(".ply",
+             "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+             "property float z\nproperty ushort red\nproperty ushort green\nproperty ushort blue\n"
+             "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+             "0 0 0 65535 13107 0\n1 0 0 0 0 0\n0 1 0 0 0 0\n3 0 1 2\n");
+    EXPECT_EQ(mesh.vertex_colours.at(0), (Colour{255, 51, 0}));
+}
+
 TEST_F(MeshFiles, RasAndMetresBecomePatientCoordinates) {
     const Mesh mesh = moved(cube(1), {10, 20, 30});
     for (const std::string extension : std::span(extensions).first(4)) {

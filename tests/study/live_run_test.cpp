@@ -19,7 +19,8 @@ public:
                 return update;
             }
         }
-        throw std::runtime_error("the live run never reached that state: " + live.latest().error);
+        throw std::runtime_error("the live run never reached that state: " +
+                                 live.latest().failure.cause);
     }
 
 private:
@@ -64,10 +65,21 @@ TEST_P(Live, ABadSceneKeepsTheLastResultAndTheNextOneRuns) {
     const LiveUpdate good = watched.until(watched.live.submit(scene), LiveState::finished);
     scene.phantom.ct = "no such file.nrrd";
     const LiveUpdate bad = watched.until(watched.live.submit(scene), LiveState::failed);
-    EXPECT_NE(bad.error.find("no such file.nrrd"), std::string::npos);
+    EXPECT_NE(bad.failure.cause.find("no such file.nrrd"), std::string::npos);
+    EXPECT_FALSE(bad.failure.of_gpu);
     EXPECT_EQ(bad.result.dose, good.result.dose);
     EXPECT_EQ(bad.loaded, good.loaded);
-    EXPECT_TRUE(watched.until(watched.live.submit(tank(2e4)), LiveState::finished).error.empty());
+    EXPECT_TRUE(
+        watched.until(watched.live.submit(tank(2e4)), LiveState::finished).failure.cause.empty());
+}
+
+TEST_P(Live, GoesOnElsewhereAfterACudaError) {
+    Watched watched({Backend::cuda, 99});
+    const Scene scene = tank(1e4);
+    EXPECT_TRUE(watched.until(watched.live.submit(scene), LiveState::failed).failure.of_gpu);
+    watched.live.set_device(device());
+    const LiveUpdate update = watched.until(watched.live.submit(scene), LiveState::finished);
+    EXPECT_EQ(update.result.dose->dose.to_host(), dose_of(scene, device()));
 }
 
 TEST_P(Live, PausesResumesAndEndsWithWhatItHas) {

@@ -323,5 +323,22 @@ TEST_F(GpetImport, GpetsOwnExampleGivesItsSingles) {
     EXPECT_NEAR(singles / 0.632, 1, 0.1); // gPET's own, on the same files
 }
 
+TEST_F(PetStudy, ACancelledNemaTestLeavesTheScansResult) {
+    Scene scene = open_scene("example:pet-nema");
+    scene.run.histories = 1000;
+    scene.pet.output.nema = NemaTest::all;
+    const std::stop_source cancel;
+    const auto keep_going = [&cancel](const RunStatus&) {
+        cancel.request_stop();
+        return true;
+    };
+    write_result_files(run_study(scene, {}, {{cancel.get_token()}, keep_going, folder.path()}),
+                       folder.path(), {});
+    const Json result = Json::parse(file_text(folder / "result.json"));
+    EXPECT_EQ(result["histories"], 1000);
+    EXPECT_FALSE(result.contains("nema"));
+    EXPECT_THAT(result["warnings"].dump(), testing::HasSubstr("NEMA test was interrupted"));
+}
+
 } // namespace
 } // namespace kerma::test

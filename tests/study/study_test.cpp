@@ -1,6 +1,7 @@
 #include "compute/core/units.h"
 #include "compute/io/scene_file.h"
 #include "compute/io/volume_file.h"
+#include "compute/study/file_stamp.h"
 #include "compute/study/outcome.h"
 #include "compute/study/scene_loader.h"
 #include "tests/support/devices.h"
@@ -222,6 +223,42 @@ TEST(SceneLoader, WarnsOfStructuresFromAnotherPatient) {
     };
     EXPECT_THAT(warnings("ct/thigh_ct_pet/rtstruct.dcm"), testing::IsEmpty());
     EXPECT_THAT(warnings("ct/rt/rtss.dcm"), Contains(HasSubstr("frame of reference")));
+}
+
+TEST(SceneLoader, NoticesASliceOrARawFileThatIsWrittenAgain) {
+    const TemporaryFolder folder;
+    std::filesystem::create_directories(folder / "ct/series");
+    folder.write("ct.mhd", "");
+    for (const auto& [named, changed] :
+         {std::pair{"ct", "ct/series/1.dcm"}, {"ct.mhd", "ct.raw"}}) {
+        const std::filesystem::path file = folder.write(changed, "");
+        const FileStamp before(folder / named);
+        EXPECT_TRUE(FileStamp(folder / named) == before);
+        last_write_time(file, last_write_time(file) - std::chrono::hours(1));
+        EXPECT_FALSE(FileStamp(folder / named) == before);
+    }
+}
+
+TEST(SceneLoader, APathLeavesALinkedFolderAsTheSystemWould) {
+    const TemporaryFolder folder;
+    std::filesystem::create_directories(folder / "scratch/plans");
+    std::filesystem::create_directory_symlink("scratch/plans", folder / "plans");
+    const std::filesystem::path ct = folder.write("scratch/ct.nrrd", "");
+    const Scene scene = read_scene(folder.write("plans/a.toml", "phantom.ct = '../ct.nrrd'"));
+    EXPECT_EQ(scene.phantom.ct, canonical(ct));
+}
+
+TEST(SceneLoader, VacuumTakesNoDensityFromAVolume) {
+    const TemporaryFolder folder;
+    const Grid pair = Grid::centered({2, 1, 1}, DVec3{10}, DVec3{0});
+    write_volume({pair, {0, 1}}, folder / "labels.nrrd");
+    write_volume({pair, {0.5, 0.5}}, folder / "densities.nrrd");
+    const Scene scene{.phantom = {.labels = folder / "labels.nrrd",
+                                  .materials = {{0, "vacuum"}, {1, "water"}},
+                                  .densities = folder / "densities.nrrd"}};
+    const auto phantom = SceneLoader().load(scene)->phantom;
+    EXPECT_EQ(phantom->medium({0, 0, 0}).density_g_cm3, 0);
+    EXPECT_EQ(phantom->medium({1, 0, 0}).density_g_cm3, 0.5);
 }
 
 TEST(SceneLoader, LabelsStructuresAndOverridesReachTheEngine) {

@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_files = 100'000;
-
 /// An entry is: name, mass, file, route, type, line, length, record length, entries, kT.
 AceEntry xsdir_entry(const std::vector<std::string>& words, const fs::path& folder) {
     const auto number = [&words](std::size_t i) {
@@ -65,9 +63,9 @@ std::vector<AceEntry> scan_folder(const fs::path& folder, const Progress& progre
         if (std::error_code broken_link; entry->is_regular_file(broken_link)) {
             files.insert(entry->path());
         }
-        if (++seen > most_files) {
+        if (++seen > max_folder_entries) {
             throw InputError("{} holds more than {} files; name the library's own folder",
-                             folder.string(), most_files);
+                             folder.string(), max_folder_entries);
         }
     }
     std::vector<AceEntry> entries;

@@ -20,8 +20,10 @@ struct Type {
 
 template <class T>
 constexpr Type type_of(std::string_view name, std::string_view other_name) {
-    return {name, other_name, sizeof(T), std::is_floating_point_v<T> ? 1.0 : 255.0,
-            [](const char* bytes) {
+    const double full = std::is_floating_point_v<T>        ? 1
+                        : std::is_same_v<T, std::uint16_t> ? 65535
+                                                           : 255;
+    return {name, other_name, sizeof(T), full, [](const char* bytes) {
                 T value;
                 std::memcpy(&value, bytes, sizeof value);
                 return static_cast<double>(value);

@@ -253,7 +253,7 @@ private:
     }
 
     fs::path existing(std::string_view name, std::string_view what) {
-        fs::path file = named_file(folder_, name).lexically_normal();
+        fs::path file = without_dots(named_file(folder_, name));
         if (std::error_code unreadable; !fs::exists(file, unreadable)) {
             missing_.push_back(
                 fmt::format("{}: {}, {}, is missing", text_.place(), what, file.string()));

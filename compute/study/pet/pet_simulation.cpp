@@ -12,6 +12,7 @@
 #include "compute/study/file_stamp.h"
 #include "compute/study/pet/list_output.h"
 #include "compute/study/pet/pet_report.h"
+#include "compute/study/report.h"
 #include "compute/study/run_identity.h"
 
 namespace kerma {
@@ -61,6 +62,7 @@ public:
             truth_.reset();
         }
         problem_ = std::move(problem);
+        cancelling_ = progress;
         scan_ = std::move(last);
         image_ = {};
         next_image_s_ = apparatus_.device().is_cuda() ? 0.02 : 0.5;
@@ -85,7 +87,7 @@ public:
             lists->finish();
             if (const NemaTest test = problem_.scene.pet.output.nema;
                 test != NemaTest::none && scan_->status().complete) {
-                nema_ = pet::measure_nema(apparatus_.device(), problem_.scene, test);
+                measure_nema(test);
             }
         }
     }
@@ -127,6 +129,8 @@ public:
         describe_pet(*snapshot.pet, report);
         if (nema_) {
             describe_nema({*nema_}, report);
+        } else if (nema_cancelled_) {
+            report.warnings.emplace_back("The NEMA test was interrupted, and is left out.");
         }
     }
 
@@ -157,6 +161,14 @@ public:
     }
 
 private:
+    void measure_nema(NemaTest test) {
+        try {
+            nema_ = pet::measure_nema(apparatus_.device(), problem_.scene, test, 1, cancelling_);
+        } catch (const Cancelled&) { // the scan is whole, and worth its files
+            nema_cancelled_ = true;
+        }
+    }
+
     void read_source_files(pet::Problem& problem, Warnings& warnings, const Progress& progress) {
         for (const Source& source : problem.scene.sources) {
             const fs::path& file = source.shape.file;
@@ -210,6 +222,8 @@ private:
     double next_image_s_ = 0;
     std::shared_ptr<const Volume> truth_;
     std::optional<NemaResult> nema_;
+    Progress cancelling_; ///< for the NEMA test of a run that writes files
+    bool nema_cancelled_ = false;
 };
 
 } // namespace

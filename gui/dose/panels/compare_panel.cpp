@@ -76,7 +76,7 @@ QString status_of(const DoseSession& session) {
     if (!measured.request.result) {
         return name + " The scene has no source, so the views show the reference.";
     }
-    if (measured.request.reference && !measured.comparable()) {
+    if (measured.dose && measured.request.reference && !measured.comparable()) {
         return name +
                QString(" It is in %1, but the live dose is in %2: a source's strength makes the "
                        "difference.")

@@ -35,8 +35,16 @@ public:
         add_control(button_for(add_command(this, {"None", "hidden", {}, "Hide every structure"},
                                            [this] { show_all(false); }),
                                true));
-        add_export("Organ Table", "Table", [this] { export_table("Organ Table", *table_); });
-        add_export("DVH", "DVH", [this] { export_dvh(); });
+        add_export("Organ Table", "Table", [this] {
+            if (is_open()) {
+                export_table("Organ Table", *table_);
+            }
+        });
+        add_export("DVH", "DVH", [this] {
+            if (is_open()) {
+                export_dvh();
+            }
+        });
         connect(table_, &QTreeWidget::itemSelectionChanged, this, &OrgansPage::refresh_chart);
         connect(table_, &QTreeWidget::itemDoubleClicked, this, [this](const QTreeWidgetItem* item) {
             const auto found =
@@ -63,11 +71,22 @@ private:
         return !session_.display().hidden_structures.contains(dvh.name);
     }
 
+    /// Organs are measured only while they are seen. Says so if they are not.
+    bool is_open() const {
+        if (!isVisible()) {
+            session_.frame().banner.say(Banner::Topic::notice, "Open the Organs tab first.");
+        }
+        return isVisible();
+    }
+
     void showEvent(QShowEvent* event) override {
         session_.want_organs(true);
         MeasurePage::showEvent(event);
     }
-    void hideEvent(QHideEvent* /*event*/) override { session_.want_organs(false); }
+    void hideEvent(QHideEvent* /*event*/) override {
+        session_.want_organs(false);
+        shown_ = {}; // or an export would give them for a later scene
+    }
 
     void refresh() override {
         const Measurement& measured = session_.measurement();

@@ -1,4 +1,4 @@
-// The rows that every workspace's Display panel has.
+// The rows that the workspaces' Display panels share.
 #pragma once
 
 #include "gui/scene/panels/display_form.h"

@@ -1,6 +1,7 @@
 #include "gui/scene/panels/result_page.h"
 
 #include "compute/core/text.h"
+#include "compute/io/csv.h"
 #include "compute/io/files.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/file_dialogs.h"
@@ -11,6 +12,25 @@
 #include <QToolButton>
 
 namespace kerma::gui {
+namespace {
+
+/// Each series as a block of rows.
+std::string points_csv(const Chart& chart) {
+    CsvWriter csv;
+    csv.text("Series").text(chart.x.title.toStdString()).text(chart.y.title.toStdString());
+    csv.text("Sigma").end_row();
+    for (const Series& series : chart.series) {
+        for (qsizetype i = 0; i < series.points.size(); ++i) {
+            csv.text(series.name.toStdString()).number(series.points[i].x());
+            csv.number(series.points[i].y());
+            csv.number(series.sigma.empty() ? std::nullopt : std::optional{series.sigma[i]});
+            csv.end_row();
+        }
+    }
+    return csv.str();
+}
+
+} // namespace
 
 ResultPage::ResultPage(Session& session) : frame_(session.frame()), buttons_(new QVBoxLayout) {
     auto* row = new QHBoxLayout(this);
@@ -77,14 +97,11 @@ void ResultPage::export_chart(const QString& name, const Chart& chart,
         say_empty(name);
         return;
     }
-    QStringList formats{"SVG (*.svg)", "PDF (*.pdf)"};
-    if (numbers) {
-        formats << "CSV (*.csv)";
-    }
+    const QStringList formats{"SVG (*.svg)", "PDF (*.pdf)", "CSV (*.csv)"};
     const auto write =
         [chart, numbers](const std::filesystem::path& file) { // the chart moves on meanwhile
-            if (numbers && same_word(file.extension().string(), ".csv")) {
-                write_text(file, numbers());
+            if (same_word(file.extension().string(), ".csv")) {
+                write_text(file, numbers ? numbers() : points_csv(chart));
             } else {
                 write_chart(chart, file);
             }

@@ -27,7 +27,7 @@ protected:
     /// `name` is the menu's; `label` is the button's.
     void add_export(const QString& name, const QString& label, const std::function<void()>& run);
     void export_table(const QString& name, const ResultTable& table);
-    /// As SVG or PDF, or as the CSV text that `numbers` gives.
+    /// As SVG or PDF, or as CSV: the text that `numbers` gives, or else its points.
     void export_chart(const QString& name, const Chart& chart,
                       const std::function<std::string()>& numbers = {});
     void say_empty(const QString& name) const;

@@ -25,7 +25,8 @@ struct Handle {
     bool pinned = false; ///< it is out of sight, so `screen` is at the view's edge
 };
 
-/// Every visible source's handles, and those of the selected item, by rising Kind.
+/// The handles that move or aim each visible item, and those that size and turn the selected one,
+/// by rising Kind.
 std::vector<Handle> handles_of(const Scene& scene, const ItemRef& selection,
                                const render::Projection& projection);
 

@@ -19,7 +19,10 @@ public:
     render::Camera camera() const override;
     void fit() override;
     QColor ground() const override { return Qt::black; }
-    void discard_picture() override { drawn_.reset(); }
+    void discard_picture() override {
+        drawn_.reset();
+        image_ = {};
+    }
 
 protected:
     QImage picture(const render::Projection& projection, const Finish& finish) override;

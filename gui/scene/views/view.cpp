@@ -18,7 +18,10 @@ View::View(Session& session, const QString& name) : session_(session) {
     setMinimumSize(160, 120);
     connect(&session, &Session::changed, this, qOverload<>(&QWidget::update));
     connect(&session, &Session::reframed, this, [this] { fit(); });
-    connect(&session.frame().document, &Document::replaced, this, &View::end_gesture);
+    connect(&session.frame().document, &Document::replaced, this, [this] {
+        end_gesture();
+        discard_picture(); // a hidden view would hold on to the old scene's volumes
+    });
 }
 
 std::vector<Handle> View::handles() const {
@@ -53,7 +56,9 @@ void View::paint(QPainter& painter, const QSizeF& size, const Finish& finish) {
     });
     if (finish.overlays) {
         const bool on_light = !finish.transparent && ground().lightness() > 128;
-        draw_marks({painter, {camera(), {size.width(), size.height()}}, on_light}, finish);
+        session_.frame().while_painting([&] {
+            draw_marks({painter, {camera(), {size.width(), size.height()}}, on_light}, finish);
+        });
     }
     painter.restore();
 }

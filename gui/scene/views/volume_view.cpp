@@ -26,7 +26,8 @@ bool looks_different(render::VolumeRequest a, const render::VolumeRequest& b) {
 VolumeView::VolumeView(Session& session) : View(session, "3-D") {
     next_band_.setObjectName("next_band");
     next_band_.setSingleShot(true);
-    connect(&next_band_, &QTimer::timeout, this, &VolumeView::draw_band);
+    connect(&next_band_, &QTimer::timeout, this,
+            [this] { session_.frame().while_painting([this] { draw_band(); }); });
     VolumeView::fit();
 }
 
@@ -67,12 +68,12 @@ render::VolumeRequest VolumeView::request_for(const render::Projection& projecti
 
 QImage VolumeView::picture(const render::Projection& projection, const Finish& finish) {
     const render::VolumeRequest request = request_for(projection);
-    render::Canvas& canvas = session_.frame().graphics.canvas();
+    Graphics& graphics = session_.frame().graphics;
     if (fine_ && drawn_ == request) {
         return image_;
     }
-    if (finish.photograph || !canvas.is_software()) {
-        image_ = to_image(canvas.draw(request));
+    if (finish.photograph || !graphics.is_software()) {
+        image_ = to_image(graphics.canvas().draw(request));
         drawn_ = request;
         fine_ = true;
         sweep_.reset();

@@ -14,7 +14,11 @@ public:
 
     void fit() override;
     QColor ground() const override;
-    void discard_picture() override { drawn_.reset(); }
+    void discard_picture() override {
+        drawn_.reset();
+        sweep_.reset();
+        image_ = {};
+    }
 
 protected:
     QImage picture(const render::Projection& projection, const Finish& finish) override;
