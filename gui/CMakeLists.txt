@@ -8,6 +8,12 @@ target_link_libraries(kerma_gui PUBLIC kerma_render kerma_study Qt6::Widgets PRI
 
 # Qt does the heavy work here, so optimising would only lengthen the build.
 target_compile_options(kerma_gui PRIVATE -O0 -U_FORTIFY_SOURCE -fpch-preprocess)
+# The linker keeps the first copy that it meets of an inline function. The engines go first, or they
+# would call this folder's unoptimised copies.
+set(optimised core model geometry analysis photon neutron pet mesh detect render)
+list(TRANSFORM optimised REPLACE ".+" "$<TARGET_FILE:kerma_\\0>")
+target_link_options(kerma_gui INTERFACE
+    LINKER:--whole-archive ${optimised} LINKER:--no-whole-archive)
 target_precompile_headers(kerma_gui PRIVATE <QtWidgets> <fmt/format.h> <glm/glm.hpp>)
 
 # Each folder is compiled as one file: most of a file's cost is Qt's headers, even precompiled.

@@ -40,6 +40,7 @@ struct Wash {
     ColourScale scale;
     double opacity = 0.6;
     bool hide_air = true;
+    double blur_mm = 0;       ///< slices show the mean of the corners of a cube of this half side
     std::vector<float> lines; ///< as shares of the scale's top
     /// Washes that are drawn in turn need a slot each, or they would be copied at every turn.
     int slot = 0;

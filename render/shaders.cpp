@@ -64,7 +64,7 @@ uniform sampler2D solids; // a row each: see solid_rows()
 uniform sampler2D meshes; // see mesh_rows()
 uniform int solid_count, line_count;
 uniform float lines[16];
-uniform float line_pixels, voxel_mm;
+uniform float line_pixels, voxel_mm, blur_mm;
 
 vec4 solid_part(int solid, int part) {
     return texelFetch(solids, ivec2(part, solid), 0);
@@ -84,6 +84,13 @@ bool in_solid(int solid, vec3 p) {
                     dot(solid_part(solid, 6).xyz, q);
     bool in_flats = products.w * dot(abs(q.xy), vec2(0.8660254, 0.5)) <= reach.y;
     return all(lessThanEqual(abs(q), reach)) && quadric <= 0.0 && in_flats;
+}
+
+float blurred_share(vec3 p) {
+    vec3 d = vec3(-blur_mm, blur_mm, 0.0);
+    return (share_at(p + d.xxx) + share_at(p + d.xxy) + share_at(p + d.xyx) + share_at(p + d.xyy) +
+            share_at(p + d.yxx) + share_at(p + d.yxy) + share_at(p + d.yyx) + share_at(p + d.yyy)) /
+           8.0;
 }
 
 // Lines follow the dose averaged over about two voxels, or noise would tangle them.
@@ -115,7 +122,11 @@ void main() {
         }
     }
 #endif
+#if WITH_BLUR
+    float share = blurred_share(p);
+#else
     float share = share_at(p);
+#endif
     pixel = mix(pixel, vec4(colour_of(share), 1.0), cover(share) * shown);
 #if WITH_LINES
     vec4 ink = isodose_lines(p) * shown;
@@ -225,9 +236,10 @@ void main() {
 
 } // namespace
 
-std::string slice_shader(bool with_solids, bool with_lines) {
-    return fmt::format("{}#define WITH_SOLIDS {:d}\n#define WITH_LINES {:d}\n{}", common,
-                       with_solids, with_lines, slice);
+std::string slice_shader(bool with_solids, bool with_lines, bool with_blur) {
+    return fmt::format(
+        "{}#define WITH_SOLIDS {:d}\n#define WITH_LINES {:d}\n#define WITH_BLUR {:d}\n{}", common,
+        with_solids, with_lines, with_blur, slice);
 }
 
 std::string volume_shader() {

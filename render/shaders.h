@@ -7,7 +7,7 @@
 namespace kerma::render {
 
 /// Software OpenGL pays for branches that it does not take, so what is not needed is left out.
-std::string slice_shader(bool with_solids, bool with_lines);
+std::string slice_shader(bool with_solids, bool with_lines, bool with_blur);
 std::string volume_shader();
 
 } // namespace kerma::render

@@ -153,7 +153,8 @@ void VoxelLayer::prepare(vtkOpenGLRenderWindow* window, const SliceRequest& requ
     load(window, request.layers);
     std::vector<Vec4> rows = solid_rows(request);
     solid_count_ = static_cast<int>(rows.size()) / parts_per_solid;
-    use_shader(window, slice_shader(solid_count_ > 0, !request.layers.wash.lines.empty()));
+    use_shader(window, slice_shader(solid_count_ > 0, !request.layers.wash.lines.empty(),
+                                    request.layers.wash.blur_mm > 0));
     rows.resize(rows.size() + parts_per_solid); // a texture cannot be empty
     solids_->SetContext(window);
     solids_->SetInternalFormat(GL_RGBA32F);
@@ -212,6 +213,7 @@ void VoxelLayer::set_uniforms(vtkShaderProgram& program, const SliceRequest& req
     program.SetUniform1fv("lines", line_count, wash.lines.data());
     set(program, "line_pixels", request.line_pixels);
     set(program, "voxel_mm", smallest(wash.voxels.grid.spacing_mm));
+    set(program, "blur_mm", wash.blur_mm);
 }
 
 void VoxelLayer::set_uniforms(vtkShaderProgram& program, const VolumeRequest& request) {

@@ -131,15 +131,14 @@ void cut_to_world(const Navigator& matter, std::vector<double>& masses) {
 std::vector<BinContent> bin_contents(const Navigator& matter, const BinnedSolid& region,
                                      Reach reach) {
     const int chords = region.bins > 200 ? 144 : region.bins > 5 ? 987 : chords_per_solid;
+    const bool cut = reach == Reach::world && matter.body_count > 0;
     std::vector<BinContent> contents(region.bins);
     parallel_for(contents.size(), [&](std::size_t bin) {
         double sum = 0;
         const auto [volume, length] = fill_bin(
             region, static_cast<int>(bin), chords,
             [&](const Ray& ray, const Span& span, float offset) {
-                sum += thickness(matter, ray,
-                                 reach == Reach::world ? within_world(matter, ray, span) : span,
-                                 offset);
+                sum += thickness(matter, ray, cut ? within_world(matter, ray, span) : span, offset);
             });
         contents[bin] = {volume, length > 0 ? sum / length * volume / mm3_per_cm3 : 0};
     });

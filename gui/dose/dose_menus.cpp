@@ -45,6 +45,7 @@ void add_dose_view_commands(ViewMenu& menu, DoseSession& session) {
     menu.show_as_tool(
         menu.add_switch({"Isodose S&urfaces", "surface", Qt::Key_U}, &Display::isodose_surfaces));
     menu.show_as_tool(menu.add_switch({"Photon &Tracks", "tracks", Qt::Key_T}, &Display::tracks));
+    menu.add_switch({"S&mooth While Computing", "", {}}, &Display::smooth);
     QAction* play = add_command(
         &menu,
         {"Pla&y Tracks", "play", Qt::Key_Comma, "Play or pause the tracks, flight by flight"},

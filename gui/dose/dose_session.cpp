@@ -7,6 +7,15 @@
 #include <QElapsedTimer>
 
 namespace kerma::gui {
+namespace {
+
+/// A voxel while the uncertainty is above 8 %, and less as that falls.
+double blur_mm_of(const DoseResult& dose) {
+    return smallest(dose.grid.spacing_mm) *
+           std::min(dose.uncertainty_percent.value_or(100) / 8, 1.0);
+}
+
+} // namespace
 
 DoseSession::DoseSession(const Frame& frame)
     : Session(frame), surfaces_(frame, [this] { emit changed(); }) {
@@ -162,6 +171,10 @@ void DoseSession::add_layers(render::Layers& layers, bool of_reference) const {
     if (const auto& result = live().result.dose; result && !of_reference) {
         const Buffer<float>& dose = display_.show_air ? result->dose : result->dose_without_air;
         wash.voxels = {result->grid, {result, dose.data()}, dose.device()};
+        const bool too_slow = dragging() && frame().graphics.is_software();
+        if (display_.smooth && live().state == LiveState::running && !too_slow) {
+            wash.blur_mm = blur_mm_of(*result);
+        }
     } else if (reference_ && (!result || measurement_->comparable())) {
         wash.voxels =
             render::Voxels::of(display_.show_air ? reference_->whole : reference_->without_air);

@@ -24,6 +24,7 @@ struct Display {
     double opacity = 0.6;
     bool logarithmic = false;
     bool show_air = false;
+    bool smooth = true;               ///< the slices' wash, while the run goes on
     std::optional<double> locked_top; ///< in the dose's unit
     bool isodose = false;
     std::vector<double> isodose_percent{5, 10, 20, 30, 50, 80};

@@ -24,6 +24,33 @@ TEST_F(LiveDose, TheThoraxIsComputingWithAHandleInEverySlice) {
     shoot("thorax");
 }
 
+TEST_F(LiveDose, OnlyARunThatGoesOnIsSmoothed) {
+    Scene noisy = water_box();
+    noisy.sources[0].field_mm = {200, 200};
+    load(noisy);
+    EXPECT_EQ(session().layers().wash.blur_mm, 0);
+    const auto roughness = [this](double blur_mm) {
+        render::SliceRequest request{view("Axial").projection(), session().layers()};
+        request.layers.wash.blur_mm = blur_mm;
+        const QImage image = to_image(frame().graphics.canvas().draw(request));
+        double sum = 0;
+        for (int y = 0; y < image.height(); ++y) {
+            for (int x = 1; x < image.width(); ++x) {
+                sum += std::abs(qGreen(image.pixel(x, y)) - qGreen(image.pixel(x - 1, y)));
+            }
+        }
+        return sum;
+    };
+    EXPECT_LT(roughness(5), 0.7 * roughness(0)); // the mean of 8 has 0.35 of their noise
+
+    noisy.run.histories = 1e12;
+    frame().document.edit("Go on", noisy);
+    wait_for_dose();
+    EXPECT_GT(session().layers().wash.blur_mm, 0);
+    choose({"View", "Smooth While Computing"});
+    EXPECT_EQ(session().layers().wash.blur_mm, 0);
+}
+
 TEST_F(LiveDose, DraggingTheSourceMovesTheHotSpot) {
     load(water_box());
     View& axial = view("Axial");

@@ -59,6 +59,7 @@ render::VolumeRequest VolumeView::request_for(const render::Projection& projecti
                                   session_.crosshair(), fine_step_voxels};
     // What cannot be seen must not cause a redraw.
     request.layers.wash.lines.clear();
+    request.layers.wash.blur_mm = 0;
     if (!display.planes && display.clip_axis < 0) {
         request.cross_mm = {};
         request.layers.window = {};
