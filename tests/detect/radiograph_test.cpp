@@ -23,7 +23,7 @@ protected:
 
     /// Pixel by pixel, with the variance that the tracing predicts, and in the sum.
     void expect_traced_as_counted(const photon::Problem& problem) const {
-        const double histories = on_gpu() ? 2e7 : 5e5;
+        const double histories = in_full() ? 2e7 : 5e5;
         const DetectorReading reading = expose(problem, histories);
         const std::vector<float> counted = reading.primary_image.to_host();
         double sum = 0;
@@ -89,11 +89,11 @@ TEST_P(Radiographs, TheTracedPrimaryIsTheCountedOneForEachKindOfBeam) {
 
 TEST_P(Radiographs, W1IsTracedAsMcGpuCountsIt) {
     photon::Problem problem = workload_w1();
-    if (!on_gpu()) {
+    if (!in_full()) {
         problem.scene.detectors[0].pixels = {128, 128};
         problem.scene.detectors[0].pixel_mm = 4;
     }
-    const DetectorReading reading = expose(problem, on_gpu() ? 1e9 : 2e5);
+    const DetectorReading reading = expose(problem, in_full() ? 1e9 : 2e5);
     const double traced = sum_of(develop(reading).primary);
     fmt::print("shares of the energy: traced {:.5f}, counted {:.5f}, scattered {:.5f}\n",
                traced / 60, reading.primary_kev.value / 60, reading.scatter_kev.value / 60);

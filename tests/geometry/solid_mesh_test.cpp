@@ -119,7 +119,7 @@ TEST_P(MeshShape, ScoresAsTheBoxThatItCopiesAsAnObjectARegionAndASource) {
             .objects = {{{}, "water", block}},
             .sources = {{.type = SourceType::volume, .shape = core, .energy_kev = 40}},
             .regions = {{{}, block, 3}}};
-        return run_dose(device(), problem_of(scene), on_gpu() ? 2e7 : 1e5);
+        return run_dose(device(), problem_of(scene), in_full() ? 2e7 : 1e5);
     };
     const DoseResult exact = run(box({40, 50, 60}, {3, 2, 1}), box(DVec3{9}, {0, 0, 12}), 1);
     const DoseResult mesh = run(BoxMesh().add({40, 50, 60}, {3, 2, 1}).shape(),

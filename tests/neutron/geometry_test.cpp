@@ -82,7 +82,7 @@ void expect_uniform(const Shape& shape, const std::vector<Neutron>& neutrons) {
 }
 
 TEST_P(NeutronGeometry, SourcesAndTheFirstGenerationFillEachShapeEvenly) {
-    const std::uint64_t count = on_gpu() ? 400'000 : 100'000;
+    const std::uint64_t count = in_full() ? 400'000 : 100'000;
     for (const ShapeKind kind :
          {ShapeKind::box, ShapeKind::sphere, ShapeKind::cylinder, ShapeKind::hexagon}) {
         const Shape shape{kind, {40, -25, 10}, {20, 35, -50}, {30, 50, 70}, 25, 20, 60};
@@ -152,7 +152,7 @@ TEST_P(NeutronGeometry, AFlatFluxMeasuresTheVolumesOfLatticesAndMirroredWorlds) 
               24000, pi / 6 * 16 * 16 * 16, pi * 64 * 40 / 2}}) {
         SCOPED_TRACE(world);
         Scene scene = flat_flux_scene(world, matter);
-        scene.run.histories = on_gpu() ? 2e7 : 2e5;
+        scene.run.histories = in_full() ? 2e7 : 2e5;
         const NeutronResult result = run(scene, device());
         EXPECT_EQ(result.lost, 0U);
         EXPECT_EQ(result.leakage.value, 0);

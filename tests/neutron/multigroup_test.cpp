@@ -39,18 +39,19 @@ TEST_P(Multigroup, SoodsAnalyticCasesHaveTheirExactK) {
     const Table cases = neutron_reference("sood_cases");
     ASSERT_EQ(cases.size(), 27U);
     for (std::size_t row = 0; row < cases.size(); ++row) {
-        if (!on_gpu() && !quick.contains(cases.number(row, "problem"))) {
+        if (!in_full() && !quick.contains(cases.number(row, "problem"))) {
             continue;
         }
         Scene scene = sood_scene(cases, row);
-        scene.neutron = {
-            .per_batch = on_gpu() ? 600'000 : 9000, .inactive = on_gpu() ? 30 : 15, .active = 100};
+        scene.neutron = {.per_batch = in_full() ? 600'000 : 9000,
+                         .inactive = in_full() ? 30 : 15,
+                         .active = 100};
         const NeutronResult result = run(scene, device());
         const auto [k, sigma] = result.k.value();
         const double exact = cases.number(row, "k");
         SCOPED_TRACE(cases.text(row, "name"));
         EXPECT_NEAR(k, exact, 4 * sigma + 2e-5);
-        EXPECT_LE(sigma, on_gpu() ? 2e-4 : 1e-3);
+        EXPECT_LE(sigma, in_full() ? 2e-4 : 1e-3);
         EXPECT_EQ(result.lost, 0U);
         EXPECT_EQ(neutron::unsettled_source(result.batches, result.inactive), std::nullopt);
         fmt::print("{:22} {:.6f} ± {:.6f}, exactly {:.6f}: {:.2f} of what is allowed\n",
@@ -67,9 +68,9 @@ TEST_P(Multigroup, APinCellAgreesWithOpenMc) {
 
 TEST_P(Multigroup, TheC5g7CoreHasThePublishedKAndPinPowers) {
     Scene scene = neutron_example("c5g7");
-    scene.neutron.per_batch = on_gpu() ? 1'000'000 : 3000;
-    scene.neutron.inactive = on_gpu() ? 60 : 25;
-    scene.neutron.active = on_gpu() ? 150 : 50;
+    scene.neutron.per_batch = in_full() ? 1'000'000 : 3000;
+    scene.neutron.inactive = in_full() ? 60 : 25;
+    scene.neutron.active = in_full() ? 150 : 50;
     for (const DVec3 at : {DVec3{-1, 1, 0}, DVec3{0, 1, 0}, DVec3{-1, 0, 0}, DVec3{0}}) {
         scene.regions.push_back({{fmt::format("assembly {}", scene.regions.size())},
                                  {.center_mm = 214.2 * at, .size_mm = DVec3{214.2}}});
@@ -85,7 +86,7 @@ TEST_P(Multigroup, TheC5g7CoreHasThePublishedKAndPinPowers) {
                    ours.value, ours.sigma, value, (ours.value - value) / allowed);
     };
     expect("k", result.k.value(), 1.186550, 0.003, 1e-6);
-    if (!on_gpu()) { // powers drift over more batches than a quick run has
+    if (!in_full()) { // powers drift over more batches than a quick run has
         return;
     }
     const double per_pin = 1056 / result.total.fission.value;

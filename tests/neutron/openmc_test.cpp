@@ -105,11 +105,11 @@ TEST_P(Continuous, TenCasesAgreeWithOpenMc) {
         SCOPED_TRACE(name);
         Scene scene = library_case(name);
         const std::int64_t histories =
-            on_gpu() ? std::max<std::int64_t>(10 * openmc_histories, 10'000'000) : quick_histories;
+            in_full() ? std::max<std::int64_t>(10 * openmc_histories, 10'000'000) : quick_histories;
         scene.run.histories = histories;
         scene.neutron.active = 50;
         scene.neutron.per_batch = histories / scene.neutron.active;
-        scene.neutron.inactive = on_gpu() ? 2 * inactive : inactive;
+        scene.neutron.inactive = in_full() ? 2 * inactive : inactive;
         scene.neutron.spectrum_edges_ev = reference_edges_ev();
         const NeutronResult result = run(scene, device());
         EXPECT_EQ(result.lost, 0U);
@@ -123,12 +123,12 @@ TEST_P(Continuous, TenCasesAgreeWithOpenMc) {
         });
         ASSERT_GE(rows.size(), 15U);
         for (Row& row : rows) {
-            if (!on_gpu()) { // a few blocks can show far less spread than there is
+            if (!in_full()) { // a few blocks can show far less spread than there is
                 row.ours.sigma = std::max(row.ours.sigma, row.openmc.sigma * noise);
             }
             record_comparison(name + ' ' + row.name, row.ours, row.openmc);
             EXPECT_LE(row.strain(), 1) << row.text();
-            EXPECT_TRUE(!on_gpu() || row.ours.sigma <= row.openmc.sigma) << row.text();
+            EXPECT_TRUE(!in_full() || row.ours.sigma <= row.openmc.sigma) << row.text();
         }
         const Row worst = std::ranges::max(rows, {}, &Row::strain);
         fmt::print("{}: {}\n  {} rows; at {:.2f} of what is allowed is {}\n", name, rows[0].text(),
@@ -139,7 +139,7 @@ TEST_P(Continuous, TenCasesAgreeWithOpenMc) {
 TEST_P(Continuous, VoxelsOfWaterTakeTheDoseThatOpenMcFindsInACube) {
     KERMA_NEED_DATA("neutron/ace");
     Scene scene = library_case("bnct_1keV");
-    scene.run.histories = on_gpu() ? 4e6 : 3e4;
+    scene.run.histories = in_full() ? 4e6 : 3e4;
     scene.objects.clear();
     scene.grid = {};
     scene.materials.clear();
@@ -213,7 +213,7 @@ TEST_P(Continuous, ARunThatTakesOverTablesAndMassesGivesTheSameBytes) {
 /// The ten cases lack law 66, chained laws, and the continuous and elastic thermal tables.
 TEST_P(Continuous, TheRarerLawsGiveTheSameOnTheGpuAsOnTheCpu) {
     KERMA_NEED_DATA("neutron/thermal");
-    if (!on_gpu()) {
+    if (!in_full()) {
         GTEST_SKIP() << "it compares a GPU with the CPU";
     }
     Scene scene = neutron_scene(R"(run.histories = 1e6

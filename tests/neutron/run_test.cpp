@@ -36,8 +36,9 @@ Scene endless(double capture, double fission, const std::vector<std::string>& se
 TEST_P(NeutronRuns, OneSeedGivesOneResultWhateverTheThreadsAndLaunches) {
     const Scene core = neutron_example(
         "hex-lattice", {"neutron.inactive=2", "neutron.active=4",
-                        on_gpu() ? "neutron.per_batch=600000" : "neutron.per_batch=3000"});
-    for (Scene scene : {core, endless(0.3, 0.1, {on_gpu() ? "run.histories=2e6" : "run.seed=1"})}) {
+                        in_full() ? "neutron.per_batch=600000" : "neutron.per_batch=3000"});
+    for (Scene scene :
+         {core, endless(0.3, 0.1, {in_full() ? "run.histories=2e6" : "run.seed=1"})}) {
         const auto bytes = [](const NeutronResult& result) {
             return std::tuple{result.k, result.total.fission, result.leakage,
                               result.volumes.at(0).voxels->dose.to_host(),

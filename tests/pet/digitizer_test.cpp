@@ -178,7 +178,7 @@ TEST_P(PetDigitizer, RandomsFollowTheSinglesAndEqualTheDelayeds) {
         Scene scene = ring_scene(200, 300);
         scene.sources = {steady_source(mbq, DVec3{0, 0, 200})};
         scene.pet.digitizer.min_sector_difference = 0;
-        scene.run.histories = on_gpu() ? 3e7 : 3e5;
+        scene.run.histories = in_full() ? 3e7 : 3e5;
         const PetCounts counts = PetScan(device(), {scene}).run();
         const double singles_per_s = static_cast<double>(counts.singles) / counts.scanned_s;
         // 2 w S₁ S₂, summed over all pairs of detectors.
@@ -194,7 +194,7 @@ TEST_P(PetDigitizer, DelayedsEqualTheRandomsInCrowdedWindows) {
     Scene scene = ring_scene(200, 300);
     scene.sources = {steady_source(500, DVec3{0, 0, 200})};
     scene.pet.digitizer.opens = WindowOpening::first;
-    scene.run.histories = on_gpu() ? 3e7 : 3e5;
+    scene.run.histories = in_full() ? 3e7 : 3e5;
     const PetCounts counts = PetScan(device(), {scene}).run();
     EXPECT_GT(counts.randoms, counts.singles / 3);
     EXPECT_TRUE(agree(poisson(counts.delayeds), Figure{1, 2 / std::sqrt(counts.randoms)} *
@@ -211,7 +211,7 @@ pet::Problem busy_scanner(ScannerPreset preset, double decays) {
 
 /// With dead time a single's own partner blinds a panel to randoms, but not to delayeds.
 TEST_P(PetDigitizer, DelayedsEqualTheRandomsAmongTruesWithoutDeadTime) {
-    pet::Problem problem = busy_scanner(ScannerPreset::vereos, on_gpu() ? 1e8 : 6e5);
+    pet::Problem problem = busy_scanner(ScannerPreset::vereos, in_full() ? 1e8 : 6e5);
     problem.scene.pet.digitizer = {.pile_up_ns = 0, .dead_time_ns = 0};
     const PetCounts counts = PetScan(device(), problem).run();
     RecordProperty("delayeds_and_randoms", fmt::format("{}, {}", counts.delayeds, counts.randoms));
@@ -244,7 +244,7 @@ TEST_P(PetDigitizer, ListsDoNotDependOnWhereBatchesEnd) {
 
 TEST_P(PetDigitizer, CountsAreTheSameLateInAScan) {
     pet::Problem problem = busy_scanner(ScannerPreset::discovery_mi, 1e12);
-    problem.scene.pet.scanner.duration_s = on_gpu() ? 0.1 : 1.5e-3;
+    problem.scene.pet.scanner.duration_s = in_full() ? 0.1 : 1.5e-3;
     problem.scene.pet.scanner.start_s = 1;
     const PetCounts early = PetScan(device(), problem).run();
     problem.scene.pet.scanner.start_s = 10000;

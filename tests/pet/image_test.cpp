@@ -66,9 +66,9 @@ TEST_P(PetImages, AUniformCylinderIsFlatAndHasItsActivity) {
     constexpr double kbq_ml = 70;
     using enum ScannerPreset;
     for (const ScannerPreset preset :
-         on_gpu() ? std::vector{vereos, discovery_mi, long_axis} : std::vector{discovery_mi}) {
-        Scene scene = uniform_cylinder(preset, kbq_ml, on_gpu() ? 5e8 : 8e6);
-        scene.grid.voxel_mm = {on_gpu() ? 4.0 : 8.0};
+         in_full() ? std::vector{vereos, discovery_mi, long_axis} : std::vector{discovery_mi}) {
+        Scene scene = uniform_cylinder(preset, kbq_ml, in_full() ? 5e8 : 8e6);
+        scene.grid.voxel_mm = {in_full() ? 4.0 : 8.0};
         Images images(device(), scene);
         const auto check = [&](const Volume& image, std::string_view kind) {
             const double mean = mean_in(image, {0, 84}, {-64, 64});
@@ -88,7 +88,7 @@ TEST_P(PetImages, AUniformCylinderIsFlatAndHasItsActivity) {
         };
         const Volume image = images.without();
         check(image, "tof");
-        if (on_gpu()) {
+        if (in_full()) {
             check(images.without(&ReconstructionSettings::time_of_flight), "plain");
         }
 

@@ -33,7 +33,7 @@ TEST_P(PetTransport, ARingSeesItsSolidAngle) {
     Scene scene = ring_scene(400, 200);
     scene.pet.emission.non_collinearity_deg = 0;
     scene.sources = {steady_source(1)};
-    scene.run.histories = on_gpu() ? 1e7 : 2e5;
+    scene.run.histories = in_full() ? 1e7 : 2e5;
     const PetCounts counts = PetScan(device(), {scene}).run();
     EXPECT_TRUE(agree(counts.sensitivity_cps_per_kbq(), {1000 * 100 / std::hypot(400, 100)}));
     EXPECT_EQ(counts.scatters, 0);
@@ -96,7 +96,7 @@ TEST_P(PetTransport, PhotonsScatterBetweenPanelsAndKeepTheirEnergy) {
 
 TEST_P(PetTransport, W2AgreesWithMcgpuPet) {
     pet::Problem problem = workload_w2();
-    problem.scene.run.histories = on_gpu() ? 2e8 : 1.5e6;
+    problem.scene.run.histories = in_full() ? 2e8 : 1.5e6;
     const PetCounts counts = PetScan(device(), problem).run();
     expect_agreement(
         {{"W2 trues a pair", counts.sensitivity_cps_per_kbq() * 1e-3, {w2_trues_per_pair}, 1},
@@ -104,12 +104,12 @@ TEST_P(PetTransport, W2AgreesWithMcgpuPet) {
           counts.scatter_fraction(),
           {w2_scatter_fraction},
           0.5 / w2_scatter_fraction}},
-        on_gpu());
+        in_full());
 }
 
 TEST_P(PetTransport, W3AgreesWithGpet) {
     pet::Problem problem = workload_w3();
-    problem.scene.run.histories = on_gpu() ? 1e7 : 2e5;
+    problem.scene.run.histories = in_full() ? 1e7 : 2e5;
     const PetCounts counts = PetScan(device(), problem).run();
     EXPECT_NEAR(1.0 * counts.singles / counts.decays / w3_singles_per_pair, 1, 0.1);
 }
@@ -120,7 +120,7 @@ KERMA_DEVICE_SUITE(PetNema);
 TEST_P(PetNema, TheVereosIsAsMeasured) {
     const auto measure = [&](NemaTest test, std::string_view key) {
         return pet::measure_nema(device(), pet_scene(ScannerPreset::vereos), test,
-                                 on_gpu() ? 1 : 0.05)
+                                 in_full() ? 1 : 0.05)
             .find(key)
             ->figure;
     };
@@ -132,7 +132,7 @@ TEST_P(PetNema, TheVereosIsAsMeasured) {
                        measure(NemaTest::scatter, "scatter_fraction_percent"),
                        {30.8},
                        400 / 30.8}},
-                     on_gpu());
+                     in_full());
 }
 
 TEST_P(PetNema, NecrPeaksAndResolutionFallsOffTheAxis) {

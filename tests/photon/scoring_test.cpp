@@ -88,7 +88,7 @@ TEST_P(Scoring, OneSeedGivesTheSameBytesWithAnyThreads) {
     for (const Estimator estimator : estimators) {
         const auto run = [&](int threads, int seed) {
             const ThreadLimit limit(threads);
-            return run_dose(device(), small_problem(estimator, seed), on_gpu() ? 1e7 : 1e5);
+            return run_dose(device(), small_problem(estimator, seed), in_full() ? 1e7 : 1e5);
         };
         const DoseResult first = run(1, 1);
         expect_same_bytes(first, run(2, 1));
@@ -146,7 +146,7 @@ TEST_P(Scoring, TheSpreadBetweenSeedsIsTheReportedSigma) {
         std::vector<std::vector<Figure>> runs;
         for (int seed = 1; seed <= seeds; ++seed) {
             const DoseResult result =
-                run_dose(device(), small_problem(estimator, seed), on_gpu() ? 1e6 : 5e4);
+                run_dose(device(), small_problem(estimator, seed), in_full() ? 1e6 : 5e4);
             runs.push_back(voxel_figures(result));
             std::ranges::copy(other_figures(result), std::back_inserter(runs.back()));
         }

@@ -119,25 +119,25 @@ KERMA_DEVICE_SUITE(Geant4);
 
 TEST_P(Geant4, PointSourceInAWaterSphere) {
     for (const char* name : {"sphere_30", "sphere_100", "sphere_511", "sphere_1250"}) {
-        expect_agreement(compare(device(), name), on_gpu());
+        expect_agreement(compare(device(), name), in_full());
     }
 }
 
 TEST_P(Geant4, PencilThroughWaterBoneAndLung) {
     for (const char* name : {"slab_30", "slab_60", "slab_140", "slab_511"}) {
-        expect_agreement(compare(device(), name), on_gpu());
+        expect_agreement(compare(device(), name), in_full());
     }
 }
 
 TEST_P(Geant4, FoilsAboveTheirKEdges) {
     for (const char* name : {"lead_100", "iodine_40"}) {
-        expect_agreement(compare(device(), name), on_gpu());
+        expect_agreement(compare(device(), name), in_full());
     }
 }
 
 TEST_P(Geant4, ParallelBeamThroughVoxels) {
     for (const char* name : {"voxel_60", "voxel_511"}) {
-        expect_agreement(compare(device(), name), on_gpu());
+        expect_agreement(compare(device(), name), in_full());
     }
 }
 

@@ -57,7 +57,7 @@ TEST_P(Tg195, Case1HalfValueLayers) {
         if (filter_mm > 0) {
             scene.objects = {{{}, "filter", box({40, 40, filter_mm}, {0, 0, 90})}};
         }
-        const DoseResult result = run(device(), scene, spectrum, on_gpu() ? 1e8 : 1e6);
+        const DoseResult result = run(device(), scene, spectrum, in_full() ? 1e8 : 1e6);
         return result.regions[0].bins[0].fluence->primary.air_kerma_gy;
     };
     std::vector<Comparison> rows;
@@ -74,7 +74,7 @@ TEST_P(Tg195, Case1HalfValueLayers) {
         rows.push_back(against_report("1", spectrum, "QVL ratio",
                                       ratio(air_kerma(spectrum, quarter_mm, 3)), 1));
     }
-    expect_agreement(rows, on_gpu());
+    expect_agreement(rows, in_full());
 }
 
 TEST_P(Tg195, Case2Radiography) {
@@ -95,7 +95,7 @@ TEST_P(Tg195, Case2Radiography) {
     }
     std::vector<Comparison> rows;
     for (const char* spectrum : {"56.4 keV", "120 kVp"}) {
-        const DoseResult result = run(device(), scene, spectrum, on_gpu() ? 2e8 : 1e6);
+        const DoseResult result = run(device(), scene, spectrum, in_full() ? 2e8 : 1e6);
         rows.push_back(against_report("2", spectrum, "whole phantom",
                                       deposit_in(result, "tissue").kev * 1000, 0.5));
         for (std::size_t i = 0; i < centers.size(); ++i) {
@@ -103,7 +103,7 @@ TEST_P(Tg195, Case2Radiography) {
                                           result.regions[i].bins[0].deposit.kev * 1000, 2));
         }
     }
-    expect_agreement(rows, on_gpu());
+    expect_agreement(rows, in_full());
 }
 
 TEST_P(Tg195, Case41FanBeamOnACylinder) {
@@ -120,13 +120,13 @@ TEST_P(Tg195, Case41FanBeamOnACylinder) {
         .regions = {{{}, cylinder(40, 15), 4}}};
     std::vector<Comparison> rows;
     for (const char* spectrum : {"56.4 keV", "120 kVp"}) {
-        const DoseResult result = run(device(), scene, spectrum, on_gpu() ? 1e8 : 1e6);
+        const DoseResult result = run(device(), scene, spectrum, in_full() ? 1e8 : 1e6);
         for (int i = 0; i < 4; ++i) {
             rows.push_back(against_report("4.1", spectrum, fmt::format("VOI {}", i + 1),
                                           result.regions[0].bins[i].deposit.kev * 1000, 1));
         }
     }
-    expect_agreement(rows, on_gpu());
+    expect_agreement(rows, in_full());
 }
 
 TEST(Tube, MatchesTheReportsSpectraGivenTheirHalfValueLayers) {

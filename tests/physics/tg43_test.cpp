@@ -66,7 +66,7 @@ TEST_P(Tg43, DoseRateConstantAndRadialDoseFunction) {
                                           table.text(row, "r_cm"));
     }
     problem.masks = std::make_shared<std::vector<Mask>>(masks);
-    const DoseResult result = run_dose(device(), problem, on_gpu() ? 3e8 : 2e6);
+    const DoseResult result = run_dose(device(), problem, in_full() ? 3e8 : 2e6);
 
     const auto dose_over_geometry = [&](std::size_t row) {
         return result.structures[row].mean_gy_per_history * (1 / geometry[row]);
@@ -85,7 +85,7 @@ TEST_P(Tg43, DoseRateConstantAndRadialDoseFunction) {
         }
     }
     fmt::print("dose-rate constant {:.4f} ± {:.4f}\n", rows[0].ours.value, rows[0].ours.sigma);
-    expect_agreement(rows, on_gpu());
+    expect_agreement(rows, in_full());
 }
 
 } // namespace

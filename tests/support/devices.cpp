@@ -15,6 +15,10 @@ void OnEachDevice::SetUp() {
     }
 }
 
+bool OnEachDevice::in_full() const {
+    return on_gpu() && std::getenv("KERMA_SHORT_TESTS") == nullptr;
+}
+
 std::string backend_name(const testing::TestParamInfo<Backend>& info) {
     return info.param == Backend::cpu ? "cpu" : "cuda";
 }

@@ -14,6 +14,8 @@ protected:
 
     Device device() const { return device_; }
     bool on_gpu() const { return device_.is_cuda(); }
+    /// A GPU runs many more histories, unless KERMA_SHORT_TESTS gives it the CPU's.
+    bool in_full() const;
 
 private:
     Device device_;
