@@ -6,12 +6,17 @@
 namespace kerma::photon {
 namespace {
 
+#ifdef __CUDACC__
+namespace gpu = cuda_launch; // the CPU's copy is in dose_observer_cpu.cpp
+#else
+namespace gpu = kerma; // for the linter, which reads this as plain C++
+#endif
+
 template <bool FollowsTracks>
 void run_on_gpu(Device device, const TransportView& view, const DoseScorer& scorer,
                 std::uint64_t first, std::uint64_t count) {
-    cuda_launch::launch(
-        device, count,
-        Transport<DoseObserver<FollowsTracks, true>>{view, {{}, view, scorer}, first});
+    gpu::launch(device, count,
+                Transport<DoseObserver<FollowsTracks, true>>{view, {{}, view, scorer}, first});
 }
 
 } // namespace

@@ -273,6 +273,7 @@ DVec3 hot_spot(const Volume& dose) {
 
 QImage bare_picture(View& view, double scale) {
     QImage image(view.size() * scale, QImage::Format_RGB32);
+    image.fill(Qt::black); // the view may cover only a part of the last pixel
     QPainter painter(&image);
     painter.scale(scale, scale);
     view.paint(painter, view.size(), {.scale = scale, .photograph = true, .overlays = false});
