@@ -190,10 +190,15 @@ Model make_model(const Shape& shape) {
     return model;
 }
 
+std::list<Model>& recent_models() {
+    static std::list<Model> recent;
+    return recent;
+}
+
 /// Moving or turning a shape, which a drag does at every frame, keeps its model.
 const Model& model_of(Shape shape) {
     constexpr std::size_t kept = 256;
-    static std::list<Model> recent;
+    std::list<Model>& recent = recent_models();
     shape.center_mm = shape.rotate_deg = DVec3{0};
     if (shape.kind == ShapeKind::mesh) {
         shape = {.kind = ShapeKind::mesh, .surface = shape.surface};
@@ -295,6 +300,10 @@ void fill_section(const Shape& shape, const Projection& slice, float value,
 
 std::vector<Segment> wire_frame(const Shape& shape) {
     return placed(model_of(shape).wires, shape);
+}
+
+void forget_models() {
+    recent_models().clear();
 }
 
 } // namespace kerma::render

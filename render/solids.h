@@ -37,4 +37,7 @@ void fill_section(const Shape& shape, const Projection& slice, float value,
 /// A shape's edges, and hoops round its curved faces. A mesh has none.
 std::vector<Segment> wire_frame(const Shape& shape);
 
+/// Frees what was kept to draw the shapes so far.
+void forget_models();
+
 } // namespace kerma::render

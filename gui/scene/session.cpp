@@ -1,6 +1,7 @@
 #include "gui/scene/session.h"
 
 #include "compute/study/mesh_shapes.h"
+#include "render/solids.h"
 
 namespace kerma::gui {
 namespace {
@@ -39,6 +40,7 @@ Session::Session(const Frame& frame) : frame_(frame) {
     });
     connect(&frame.document, &Document::replaced, this, [this] {
         opened_at_ = frame_.runner.revision() + 1;
+        render::forget_models();
         select({scene().sources.empty() ? "phantom" : "source"});
     });
 }

@@ -146,14 +146,14 @@ private:
         }
     }
 
-    std::mt19937 random_{2718};
+    std::mt19937 random_{2718}; // NOLINT(bugprone-random-generator-seed)
 };
 
 TEST_F(RandomUse, LeavesAWindowThatWorksAndHoldsNoMoreMemory) {
-    const int steps = qEnvironmentVariableIntegerValue("KERMA_RANDOM_STEPS").value_or(100);
+    const qint64 steps = qEnvironmentVariableIntegerValue("KERMA_RANDOM_STEPS").value_or(100);
     const double before_mib = heap_after_a_tour();
     window().files().open({tour_of_examples[0]});
-    for (int done = 0; done < steps; ++done) {
+    for (qint64 done = 0; done < steps; ++done) {
         step();
     }
     EXPECT_GT(pictures, steps / 20);
