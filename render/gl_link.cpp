@@ -1,6 +1,5 @@
 #include "render/gl_link.h"
 
-#include "compute/core/buffer.h"
 #include "compute/core/cuda_check.h"
 
 #include <cuda_gl_interop.h>
@@ -31,9 +30,8 @@ bool GlLink::copy_from(Device device, const Enrol& enrol, const Copy& copy) {
         resource_ = registered;
     }
     check(cudaGraphicsMapResources(1, &resource_, stream));
-    const cudaError_t copied = copy(stream);
-    check(cudaGraphicsUnmapResources(1, &resource_, stream)); // OpenGL must not use it while mapped
-    check(copied);
+    copy(stream);
+    check(cudaGraphicsUnmapResources(1, &resource_, stream));
     synchronize(device); // the caller may now drop the values
     return true;
 }
@@ -46,13 +44,12 @@ bool GlLink::copy_to_texture(unsigned texture, const Voxels& voxels) {
     return copy_from(voxels.device, enrol, [&](cudaStream_t stream) {
         const glm::vec<3, std::size_t> size(voxels.grid.size);
         cudaMemcpy3DParms copy{};
-        const cudaError_t found =
-            cudaGraphicsSubResourceGetMappedArray(&copy.dstArray, resource_, 0, 0);
+        check(cudaGraphicsSubResourceGetMappedArray(&copy.dstArray, resource_, 0, 0));
         copy.srcPtr = {const_cast<float*>(voxels.values.get()), size.x * sizeof(float), size.x,
                        size.y};
         copy.extent = {size.x, size.y, size.z}; // in elements, because one side is an array
         copy.kind = cudaMemcpyDeviceToDevice;
-        return found != cudaSuccess ? found : cudaMemcpy3DAsync(&copy, stream);
+        check(cudaMemcpy3DAsync(&copy, stream));
     });
 }
 
@@ -64,13 +61,9 @@ bool GlLink::copy_to_buffer(unsigned buffer, const DeviceArray& array) {
     return copy_from(array.device, enrol, [&](cudaStream_t stream) {
         void* mapped = nullptr;
         std::size_t capacity = 0;
-        const cudaError_t found =
-            cudaGraphicsResourceGetMappedPointer(&mapped, &capacity, resource_);
-        if (found != cudaSuccess || capacity < array.bytes) { // OpenGL had no room for it
-            return found != cudaSuccess ? found : cudaErrorMemoryAllocation;
-        }
-        return cudaMemcpyAsync(mapped, array.data.get(), array.bytes, cudaMemcpyDeviceToDevice,
-                               stream);
+        check(cudaGraphicsResourceGetMappedPointer(&mapped, &capacity, resource_));
+        check(cudaMemcpyAsync(mapped, array.data.get(), array.bytes, cudaMemcpyDeviceToDevice,
+                              stream));
     });
 }
 
@@ -86,7 +79,9 @@ const void* on_host(const DeviceArray& array, std::vector<std::byte>& spare) {
         return array.data.get();
     }
     spare.resize(array.bytes);
-    copy_memory(array.device, spare.data(), array.data.get(), array.bytes);
+    check(cudaMemcpyAsync(spare.data(), array.data.get(), array.bytes, cudaMemcpyDeviceToHost,
+                          stream_on(array.device)));
+    synchronize(array.device);
     return spare.data();
 }
 
