@@ -1,5 +1,6 @@
 #include "render/gl_link.h"
 
+#include "compute/core/buffer.h"
 #include "compute/core/cuda_check.h"
 
 #include <cuda_gl_interop.h>
@@ -30,8 +31,9 @@ bool GlLink::copy_from(Device device, const Enrol& enrol, const Copy& copy) {
         resource_ = registered;
     }
     check(cudaGraphicsMapResources(1, &resource_, stream));
-    copy(stream);
-    check(cudaGraphicsUnmapResources(1, &resource_, stream));
+    const cudaError_t copied = copy(stream);
+    check(cudaGraphicsUnmapResources(1, &resource_, stream)); // OpenGL must not use it while mapped
+    check(copied);
     synchronize(device); // the caller may now drop the values
     return true;
 }
@@ -44,12 +46,13 @@ bool GlLink::copy_to_texture(unsigned texture, const Voxels& voxels) {
     return copy_from(voxels.device, enrol, [&](cudaStream_t stream) {
         const glm::vec<3, std::size_t> size(voxels.grid.size);
         cudaMemcpy3DParms copy{};
-        check(cudaGraphicsSubResourceGetMappedArray(&copy.dstArray, resource_, 0, 0));
+        const cudaError_t found =
+            cudaGraphicsSubResourceGetMappedArray(&copy.dstArray, resource_, 0, 0);
         copy.srcPtr = {const_cast<float*>(voxels.values.get()), size.x * sizeof(float), size.x,
                        size.y};
         copy.extent = {size.x, size.y, size.z}; // in elements, because one side is an array
         copy.kind = cudaMemcpyDeviceToDevice;
-        check(cudaMemcpy3DAsync(&copy, stream));
+        return found != cudaSuccess ? found : cudaMemcpy3DAsync(&copy, stream);
     });
 }
 
@@ -61,9 +64,13 @@ bool GlLink::copy_to_buffer(unsigned buffer, const DeviceArray& array) {
     return copy_from(array.device, enrol, [&](cudaStream_t stream) {
         void* mapped = nullptr;
         std::size_t capacity = 0;
-        check(cudaGraphicsResourceGetMappedPointer(&mapped, &capacity, resource_));
-        check(cudaMemcpyAsync(mapped, array.data.get(), array.bytes, cudaMemcpyDeviceToDevice,
-                              stream));
+        const cudaError_t found =
+            cudaGraphicsResourceGetMappedPointer(&mapped, &capacity, resource_);
+        if (found != cudaSuccess || capacity < array.bytes) { // OpenGL had no room for it
+            return found != cudaSuccess ? found : cudaErrorMemoryAllocation;
+        }
+        return cudaMemcpyAsync(mapped, array.data.get(), array.bytes, cudaMemcpyDeviceToDevice,
+                               stream);
     });
 }
 
@@ -79,9 +86,7 @@ const void* on_host(const DeviceArray& array, std::vector<std::byte>& spare) {
         return array.data.get();
     }
     spare.resize(array.bytes);
-    check(cudaMemcpyAsync(spare.data(), array.data.get(), array.bytes, cudaMemcpyDeviceToHost,
-                          stream_on(array.device)));
-    synchronize(array.device);
+    copy_memory(array.device, spare.data(), array.data.get(), array.bytes);
     return spare.data();
 }
 

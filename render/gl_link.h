@@ -22,7 +22,8 @@ public:
     void reset();
 
 private:
-    /// Maps the resource for `copy(stream)`, after `enrol(&resource)` if it is not yet registered.
+    /// Maps the resource for `copy(stream)`, which returns a status, after `enrol(&resource)` if it
+    /// is not yet registered.
     template <class Enrol, class Copy>
     bool copy_from(Device device, const Enrol& enrol, const Copy& copy);
 

@@ -7,15 +7,18 @@
 namespace kerma::photon {
 
 /// At a point in voxel coordinates. A CPU would spend a third of its time waiting for voxels, and
-/// so asks the cells first, which stay in its cache. A GPU has other warps to run meanwhile.
+/// so asks the cells first, which stay in its cache. A GPU has other warps to run meanwhile; its
+/// caches drop the voxels first, and so keep the tables and the tally.
 KERMA_HD inline Medium medium_at(const TransportView& view, const Vec3& point) {
-#ifndef __CUDA_ARCH__
+#ifdef __CUDA_ARCH__
+    return view.matter.media[__ldcs(view.matter.voxels + view.matter.phantom.offset(point))];
+#else
     if (const std::uint16_t medium = view.zones.medium_of_cell[view.zones.cell_at(point)];
         medium != ZoneMap::mixed) {
         return view.matter.media[medium];
     }
-#endif
     return view.matter.voxel_medium(point);
+#endif
 }
 
 /// Woodcock tracking through the phantom, with each zone's own majorant. `depth` is the optical

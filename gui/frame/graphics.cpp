@@ -10,7 +10,7 @@ namespace kerma::gui {
 namespace {
 
 QSurfaceFormat wanted_format() {
-    QSurfaceFormat format;
+    QSurfaceFormat format(QSurfaceFormat::ResetNotification); // or a loss would go unnoticed
     format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setVersion(3, 2);
     format.setProfile(QSurfaceFormat::CoreProfile);
