@@ -54,6 +54,8 @@ endforeach()
 if(KERMA_SANITIZERS)
     kerma_host_option(-fno-sanitize-recover=all)
     kerma_host_option(-g1)
+    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -D_GLIBCXX_ASSERTIONS") # and KERMA_EXPECT is checked
+    set(CMAKE_CUDA_FLAGS_RELEASE -O1)
 endif()
 
 # The sources of a folder and its subfolders.

@@ -12,6 +12,10 @@ if [[ $(basename "$conda") == conda ]]; then
     run_flags+=(--no-capture-output)
 fi
 
+# in_environment COMMAND...   runs it with the project's compilers and libraries
+project=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+in_environment() { "$conda" run "${run_flags[@]}" -p "$project/.env" "$@"; }
+
 # provide_environment FOLDER FILE
 provide_environment() {
     if cmp -s "$2" "$1/made-from.yml"; then

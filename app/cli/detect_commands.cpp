@@ -1,5 +1,6 @@
 #include "app/cli/detect_commands.h"
 
+#include "app/cli/number_list.h"
 #include "app/cli/terminal.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
@@ -12,22 +13,6 @@
 
 namespace kerma::cli {
 namespace {
-
-/// `example` shows how many numbers the option takes.
-std::vector<double> numbers_of(std::string_view option, const std::string& text,
-                               std::string_view example) {
-    const std::vector<std::string_view> parts = split(text, ',');
-    std::vector<double> numbers;
-    for (const std::string_view part : parts) {
-        if (const auto number = to_number(trim(part)); number && std::abs(*number) < 1e9) {
-            numbers.push_back(*number);
-        }
-    }
-    if (numbers.size() != parts.size() || parts.size() != split(example, ',').size()) {
-        throw InputError("{0}={1} cannot be read; write it like {0}={2}", option, text, example);
-    }
-    return numbers;
-}
 
 detect::Settings settings_of(const DetectArguments& arguments) {
     using detect::Contrast;

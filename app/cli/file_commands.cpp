@@ -2,8 +2,10 @@
 
 #include "app/cli/detect_commands.h"
 #include "app/cli/mesh_commands.h"
+#include "app/cli/number_list.h"
 #include "app/cli/terminal.h"
 #include "compute/analysis/rasterise.h"
+#include "compute/analysis/summary.h"
 #include "compute/core/text.h"
 #include "compute/io/analysis_csv.h"
 #include "compute/io/files.h"
@@ -29,38 +31,6 @@ std::string triple_text(const DVec3& v) {
     return fmt::format("{:g}, {:g}, {:g}", v.x, v.y, v.z);
 }
 
-DVec3 parse_probe(const std::string& text) {
-    const std::vector<std::string_view> parts = split(text, ',');
-    DVec3 point{0};
-    for (int axis = 0; axis < 3; ++axis) {
-        const auto number = parts.size() == 3 ? to_number(trim(parts[axis])) : std::nullopt;
-        if (!number) {
-            throw InputError("--probe={} is not a point; write three numbers in mm, such as "
-                             "--probe=-12.5,0,40",
-                             text);
-        }
-        point[axis] = *number;
-    }
-    return point;
-}
-
-/// The least, the greatest and the mean. Files mark voxels that have no value with NaN.
-std::tuple<float, float, double> summary_of(const std::vector<float>& values) {
-    float least = std::numeric_limits<float>::quiet_NaN();
-    float most = least;
-    double sum = 0;
-    double count = 0;
-    for (const float value : values) {
-        if (!std::isnan(value)) {
-            least = std::fmin(least, value);
-            most = std::fmax(most, value);
-            sum += value;
-            ++count;
-        }
-    }
-    return {least, most, sum / count};
-}
-
 void describe_volume(const Volume& volume, const std::vector<std::string>& probes, Report& report) {
     const Grid& grid = volume.grid;
     const auto [min, max, mean] = summary_of(volume.values);
@@ -83,7 +53,8 @@ void describe_volume(const Volume& volume, const std::vector<std::string>& probe
         rows.push_back({fmt::format("Axis {}", axis + 1), triple_text(grid.axes[axis])});
     }
     for (const std::string& probe : probes) {
-        const std::optional<float> value = volume.value_at(parse_probe(probe));
+        const std::vector<double> mm = numbers_of("--probe", probe, "-12.5,0,40");
+        const std::optional<float> value = volume.value_at({mm[0], mm[1], mm[2]});
         report.json["probes"].push_back(value ? Json(*value) : Json());
         rows.push_back({"At " + probe, value ? fmt::format("{:g}", *value) : "outside the volume"});
     }

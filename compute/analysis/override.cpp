@@ -33,8 +33,8 @@ Phantom with_override(Phantom phantom, const Mask& mask, const std::optional<Mat
             medium.material = static_cast<std::int32_t>(place_in(phantom.materials, *material));
         }
         const double own = phantom.materials[medium.material].density_g_cm3;
-        medium.density_g_cm3 =
-            static_cast<float>(own > 0 ? density_g_cm3.value_or(own) : 0); // vacuum has none
+        medium =
+            phantom.at_density(medium.material, static_cast<float>(density_g_cm3.value_or(own)));
         const std::size_t place = place_in(phantom.media, medium);
         if (place > UINT16_MAX) {
             throw InputError("structures: with the overrides the phantom has over {} pairs of "

@@ -1,7 +1,6 @@
 #include "compute/core/device.h"
 
 #include "compute/core/cuda_check.h"
-#include "compute/core/device_list.h"
 #include "compute/core/threads.h"
 
 #include <algorithm>
@@ -69,15 +68,6 @@ std::string GpuSurvey::why_none() const {
         return fmt::format("the NVIDIA driver shows no GPU ({})", failure);
     }
     return why_unusable(gpus.front()).value_or("");
-}
-
-Device choose_device(DeviceRequest request) {
-    if (request == DeviceRequest::cpu) {
-        return {};
-    }
-    return devices_named(survey_gpus(), request == DeviceRequest::cuda ? "cuda" : "auto",
-                         Gpus::first)
-        .front();
 }
 
 std::string describe(Device device) {

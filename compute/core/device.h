@@ -44,11 +44,6 @@ const GpuSurvey& survey_gpus();
 /// Why Kerma cannot run on this card; nothing if it can.
 std::optional<std::string> why_unusable(const Gpu& gpu);
 
-enum class DeviceRequest { automatic, cpu, cuda };
-
-/// `automatic` falls back to the CPU; `cuda` throws InputError where there is no usable GPU.
-Device choose_device(DeviceRequest request);
-
 /// "NVIDIA H100 80GB HBM3", or "CPU, 2 threads".
 std::string describe(Device device);
 

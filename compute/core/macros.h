@@ -21,5 +21,5 @@
 #define KERMA_UNROLL
 #endif
 
-/// A programmer's promise, checked in debug builds. Users' input is checked with InputError.
+/// A programmer's promise, checked under sanitizers. Users' input is checked with InputError.
 #define KERMA_EXPECT(condition) assert(condition)

@@ -27,6 +27,11 @@ KERMA_HD inline std::array<std::uint32_t, 4> philox(std::array<std::uint32_t, 4>
     return counter;
 }
 
+/// The top 23 bits as a number between 0 and 1, and never either.
+KERMA_HD inline float to_uniform(std::uint32_t bits) {
+    return static_cast<float>(static_cast<std::int32_t>(bits >> 9)) * 0x1p-23F + 0x1p-24F;
+}
+
 /// The random numbers of one history: a function of the seed and the history's index alone.
 class Random {
 public:
@@ -37,7 +42,7 @@ public:
         const auto bits = philox({draws_++, 0, static_cast<std::uint32_t>(history_),
                                   static_cast<std::uint32_t>(history_ >> 32)},
                                  seed_);
-        return {unit(bits[0]), unit(bits[1]), unit(bits[2]), unit(bits[3])};
+        return {to_uniform(bits[0]), to_uniform(bits[1]), to_uniform(bits[2]), to_uniform(bits[3])};
     }
 
     KERMA_HD void restart(std::uint64_t history) {
@@ -46,10 +51,6 @@ public:
     }
 
 private:
-    KERMA_HD static float unit(std::uint32_t bits) {
-        return static_cast<float>(static_cast<std::int32_t>(bits >> 9)) * 0x1p-23F + 0x1p-24F;
-    }
-
     std::uint64_t seed_;
     std::uint64_t history_;
     std::uint32_t draws_ = 0;

@@ -43,12 +43,6 @@ void Run::advance_for(double seconds) {
     }
 }
 
-void Run::advance_to_end() {
-    while (!status_.complete) {
-        advance_for(1);
-    }
-}
-
 void Run::launch(double seconds) {
     const std::uint64_t least = engine_.device().least_histories();
     const int workers = team_.size() > 1 && block_is_worth_sharing() ? team_.size() : 1;

@@ -22,7 +22,6 @@ public:
 
     /// Works for about so long, or until the run is complete.
     void advance_for(double seconds);
-    void advance_to_end();
 
     /// Closes the block in progress, so that the engine's results cover every history. A run to
     /// that many histories closes it at the same place, and so gives the same bytes. Nothing may

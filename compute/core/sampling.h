@@ -36,9 +36,10 @@ KERMA_HD inline Vec3 deflect(const Vec3& d, float versine, float azimuth_uniform
     return turned * (1.5F - 0.5F * glm::dot(turned, turned)); // rounding must not add up
 }
 
-/// The first of `count` rising values that exceeds `target`, or else the last.
-template <class ValueAt>
-KERMA_HD int first_above(float target, int count, ValueAt value_at) {
+/// The first of `count` rising values that exceeds `target`, or else the last, whose value is never
+/// asked for.
+template <class Value, class ValueAt>
+KERMA_HD int first_above(Value target, int count, ValueAt value_at) {
     int low = 0;
     for (int high = count - 1; low < high;) {
         const int middle = (low + high) / 2;

@@ -38,24 +38,7 @@ void sort_pairs_on_cpu(Key* keys, std::uint32_t* values, std::size_t count) {
     });
 }
 
-} // namespace
-
-template <class Key>
-void sort_keys(Buffer<Key>& keys, [[maybe_unused]] int bits) {
-#ifdef __CUDACC__
-    if (keys.device().is_cuda()) {
-        Buffer<Key> sorted(keys.device(), keys.size());
-        call_cub(keys.device(), [&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-            return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys.data(), sorted.data(),
-                                                  static_cast<int>(keys.size()), 0, bits, stream);
-        });
-        keys = std::move(sorted);
-        return;
-    }
-#endif
-    tbb::parallel_sort(keys.data(), keys.data() + keys.size());
-}
-
+/// Moves each value with its key.
 template <class Key>
 void sort_pairs(Buffer<Key>& keys, Buffer<std::uint32_t>& values, [[maybe_unused]] int bits) {
     KERMA_EXPECT(keys.size() == values.size());
@@ -76,6 +59,24 @@ void sort_pairs(Buffer<Key>& keys, Buffer<std::uint32_t>& values, [[maybe_unused
     sort_pairs_on_cpu(keys.data(), values.data(), keys.size());
 }
 
+} // namespace
+
+template <class Key>
+void sort_keys(Buffer<Key>& keys, [[maybe_unused]] int bits) {
+#ifdef __CUDACC__
+    if (keys.device().is_cuda()) {
+        Buffer<Key> sorted(keys.device(), keys.size());
+        call_cub(keys.device(), [&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+            return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys.data(), sorted.data(),
+                                                  static_cast<int>(keys.size()), 0, bits, stream);
+        });
+        keys = std::move(sorted);
+        return;
+    }
+#endif
+    tbb::parallel_sort(keys.data(), keys.data() + keys.size());
+}
+
 template <class Key>
 Buffer<std::uint32_t> sort_with_order(Buffer<Key>& keys, int bits) {
     Buffer<std::uint32_t> order(keys.device(), keys.size());
@@ -86,8 +87,6 @@ Buffer<std::uint32_t> sort_with_order(Buffer<Key>& keys, int bits) {
 
 template void sort_keys(Buffer<std::uint32_t>&, int);
 template void sort_keys(Buffer<std::uint64_t>&, int);
-template void sort_pairs(Buffer<std::uint32_t>&, Buffer<std::uint32_t>&, int);
-template void sort_pairs(Buffer<std::uint64_t>&, Buffer<std::uint32_t>&, int);
 template Buffer<std::uint32_t> sort_with_order(Buffer<std::uint32_t>&, int);
 template Buffer<std::uint32_t> sort_with_order(Buffer<std::uint64_t>&, int);
 

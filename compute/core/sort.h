@@ -4,9 +4,7 @@
 #pragma once
 
 #include "compute/core/buffer.h"
-#include "compute/core/macros.h"
 
-#include <bit>
 #include <cstdint>
 
 namespace kerma {
@@ -14,18 +12,8 @@ namespace kerma {
 template <class Key>
 void sort_keys(Buffer<Key>& keys, int bits = 8 * sizeof(Key));
 
-/// Moves each value with its key. Equal keys keep their order.
-template <class Key>
-void sort_pairs(Buffer<Key>& keys, Buffer<std::uint32_t>& values, int bits = 8 * sizeof(Key));
-
 /// Sorts the keys, and returns where each was before. Equal keys keep their order.
 template <class Key>
 Buffer<std::uint32_t> sort_with_order(Buffer<Key>& keys, int bits = 8 * sizeof(Key));
-
-/// A key that sorts as the number does.
-KERMA_HD inline std::uint32_t sort_key(float number) {
-    const auto bits = std::bit_cast<std::uint32_t>(number);
-    return bits >> 31 != 0 ? ~bits : bits | 0x80000000U;
-}
 
 } // namespace kerma

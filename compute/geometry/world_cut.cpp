@@ -12,6 +12,7 @@ Span within_world(const Navigator& matter, const Ray& ray, const Span& span) {
 
 void cut_to_world(const Navigator& matter, const Grid& grid, std::vector<float>& densities) {
     constexpr int chords = 8;
+    const Solid& world = matter.bodies[0].solid;
     const Solid voxel = make_solid(Grid{IVec3{1}, grid.spacing_mm, DVec3{0}, grid.axes});
     parallel_for(densities.size(), [&](std::size_t i) {
         if (densities[i] == 0) {
@@ -19,6 +20,10 @@ void cut_to_world(const Navigator& matter, const Grid& grid, std::vector<float>&
         }
         Solid box = voxel;
         box.center = Vec3(grid.to_patient(grid.voxel(i)));
+        if (!surface_may_be_near(world, box.center, glm::length(box.half))) {
+            densities[i] = contains(world, box.center) ? densities[i] : 0;
+            return;
+        }
         float all = 0;
         float inside = 0;
         fill_with_chords(box, chords, [&](const Ray& ray, const Span& span, float) {

@@ -2,6 +2,7 @@
 #include "compute/core/stages.h"
 #include "compute/io/dicom_image.h"
 #include "compute/io/files.h"
+#include "compute/io/files_under.h"
 #include "compute/io/volume_formats.h"
 
 #include <set>
@@ -15,28 +16,6 @@ struct Series {
     SeriesSummary summary;
     std::vector<DicomImage> images;
 };
-
-std::vector<fs::path> files_under(const fs::path& folder, const Progress& progress) {
-    std::vector<fs::path> files;
-    std::size_t entries = 0;
-    try {
-        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(
-                 folder, fs::directory_options::skip_permission_denied)) {
-            progress.report(0);
-            if (++entries > max_folder_entries) {
-                throw InputError("holds over {} files; open the series' own folder",
-                                 max_folder_entries);
-            }
-            if (std::error_code dangling; entry.is_regular_file(dangling)) {
-                files.push_back(entry.path());
-            }
-        }
-    } catch (const fs::filesystem_error& error) {
-        throw InputError("cannot be read: {}", error.code().message());
-    }
-    std::ranges::sort(files);
-    return files;
-}
 
 bool belongs_in_a_series(const DicomData& data) {
     return is_placed_image(data) && data.text(Tag::modality) != "RTDOSE" &&

@@ -13,8 +13,6 @@ namespace kerma {
 
 inline constexpr std::uintmax_t max_text_bytes = std::uintmax_t{64} << 20;
 
-inline constexpr std::size_t max_folder_entries = 100'000;
-
 /// Throws InputError, naming the cause, unless this is a file that can be read.
 void require_file(const std::filesystem::path& file);
 

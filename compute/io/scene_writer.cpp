@@ -1,5 +1,6 @@
 #include "compute/io/scene_file.h"
 
+#include "compute/io/as_saved.h"
 #include "compute/io/files.h"
 #include "compute/model/scene_check.h"
 #include "compute/model/scene_fields.h"
@@ -25,7 +26,7 @@ std::string quoted(const std::string& text) {
 class SceneWriter {
 public:
     explicit SceneWriter(const fs::path& folder)
-        : folder_(fs::absolute(folder.empty() ? "." : folder).lexically_normal()) {}
+        : folder_(without_dots(fs::absolute(folder.empty() ? "." : folder))) {}
 
     /// "key = value" for each field that a file needs.
     std::vector<std::string> entries(const Fields& fields) const {
@@ -90,15 +91,18 @@ private:
         return fmt::format("{{ {} }}", fmt::join(pairs, ", "));
     }
 
-    /// Relative, so that a scene can move with its files, unless they share nothing but the root.
+    /// Relative, so that a scene can move with its files, unless they share nothing but the root
+    /// or a `..` would leave a linked folder for another file.
     std::string text(const fs::path* path) const {
-        const fs::path full = fs::absolute(*path).lexically_normal();
+        const fs::path full = without_dots(fs::absolute(*path));
         const auto top = [](const fs::path& p) {
             const fs::path below_root = p.relative_path();
             return below_root.empty() ? below_root : *below_root.begin();
         };
-        return quoted((top(full) == top(folder_) ? full.lexically_proximate(folder_) : full)
-                          .generic_string());
+        const fs::path relative = full.lexically_proximate(folder_);
+        const bool leads_there =
+            top(full) == top(folder_) && without_dots(folder_ / relative) == full;
+        return quoted((leads_there ? relative : full).generic_string());
     }
 
     std::string text(const Group& group) const {

@@ -40,7 +40,6 @@ public:
           refusals_(device_, 1) {}
 
     const WorkingMesh& mesh() const { return mesh_; }
-    int rounds() const { return rounds_; }
 
     /// False once it is no use going on.
     bool collapse_towards(std::size_t target) {
@@ -168,7 +167,7 @@ Simplified collapse_edges(const DeviceMesh& welded, std::size_t triangles, doubl
                         static_cast<double>(start - triangles));
         going = collapser.collapse_towards(triangles);
     }
-    return {extract(collapser.mesh(), welded), {}, collapser.rounds()};
+    return {extract(collapser.mesh(), welded)};
 }
 
 } // namespace kerma::mesh

@@ -18,7 +18,6 @@ void check(const SimplifyTarget& target);
 struct Simplified {
     DeviceMesh mesh;       ///< welded, on the input's device
     std::string shortfall; ///< why it has more triangles than were asked for; else empty
-    int rounds = 0;
 };
 
 /// Welds a mesh, and collapses its edges. Topology, enclosed volume, boundaries and the borders of

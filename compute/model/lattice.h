@@ -50,7 +50,6 @@ struct LatticeLayout {
     /// Throws InputError for a map that does not fit the lattice's type, or too many cells.
     explicit LatticeLayout(const Lattice& lattice);
 
-    DVec3 middle_mm(const IVec3& cell) const { return first_mm + steps_mm * DVec3(cell); }
     char letter(int column, int row) const { return letters[row * size.x + column]; }
 };
 

@@ -26,6 +26,11 @@ struct Phantom {
     std::shared_ptr<const Volume> image;
 
     const Medium& medium(const IVec3& voxel) const { return media[voxels[grid.offset(voxel)]]; }
+
+    /// One of `materials` at another density. Vacuum takes none.
+    Medium at_density(std::int32_t material, float density_g_cm3) const {
+        return {material, materials[material].density_g_cm3 > 0 ? density_g_cm3 : 0};
+    }
 };
 
 /// Tissues and densities from CT numbers (Schneider, Bortfeld and Schlegel, Phys. Med. Biol. 45

@@ -37,13 +37,6 @@ public:
 
     virtual SharedWork& shared_work() = 0;
     virtual void persist(Archive& archive) = 0;
-
-    NeutronResult run_to_end() {
-        while (!status().complete) {
-            advance_for(1);
-        }
-        return result();
-    }
 };
 
 /// Throws InputError, such as for an eigenvalue run with nothing fissile.

@@ -65,9 +65,8 @@ struct Breed {
         const auto tooth =
             glm::min(static_cast<std::uint64_t>((static_cast<double>(i) + offset) * spacing),
                      sums[site_count] - 1);
-        const int parent = first_above(0, static_cast<int>(site_count), [&](int site) {
-            return sums[site + 1] > tooth ? 1.F : 0.F;
-        });
+        const int parent = first_above(tooth, static_cast<int>(site_count),
+                                       [this](int site) { return sums[site + 1]; });
         const Site site = sites[parent];
         const std::uint64_t id = numbered ? first_id + i : child_id(site.id, tooth - sums[parent]);
         Random random = birth_random(seed, id);

@@ -54,13 +54,7 @@ struct Transport {
 
 private:
     /// Then the run is given up, and the other histories need not take as long.
-    KERMA_HD bool any_trapped() const {
-#ifdef __CUDA_ARCH__
-        return *static_cast<volatile std::uint32_t*>(&counters->first_trapped) != 0;
-#else
-        return std::atomic_ref(counters->first_trapped).load(std::memory_order_relaxed) != 0;
-#endif
-    }
+    KERMA_HD bool any_trapped() const { return atomic_load(counters->first_trapped) != 0; }
 
     KERMA_HD void finish(std::uint64_t index, History<Physics>& history, Fate fate, float by_track,
                          Lane& lane) const {

@@ -22,7 +22,7 @@ struct SliceBits {
     result_type operator()() { return draw_bits(seed, Stream::slice, slice, draws++)[0]; }
 };
 
-Picoseconds to_ps(double seconds) {
+Picoseconds seconds_to_ps(double seconds) {
     return std::llround(seconds * ps_per_s);
 }
 
@@ -37,8 +37,8 @@ DecayClock::DecayClock(const Problem& problem, std::vector<SourceGroup> groups)
     : groups_(std::move(groups)), phase_space_(problem.phase_space),
       seed_(static_cast<std::uint64_t>(problem.scene.run.seed)),
       most_decays_(static_cast<std::uint64_t>(problem.scene.run.histories.value_or(1e19))),
-      start_ps_(to_ps(problem.scene.pet.scanner.start_s)), now_ps_(start_ps_),
-      end_ps_(start_ps_ + to_ps(problem.scene.pet.scanner.duration_s)) {
+      start_ps_(seconds_to_ps(problem.scene.pet.scanner.start_s)), now_ps_(start_ps_),
+      end_ps_(start_ps_ + seconds_to_ps(problem.scene.pet.scanner.duration_s)) {
     const ScannerSettings& scan = problem.scene.pet.scanner;
     for (const SourceGroup& group : groups_) {
         expected_ += group.expected_decays(scan.start_s, scan.start_s + scan.duration_s);
@@ -75,7 +75,7 @@ void DecayClock::add_slice(DecayBatch& batch) {
     }
     const double left_s = static_cast<double>(end_ps_ - now_ps_) / ps_per_s;
     const double wanted_s = decays_per_slice / activity_bq;
-    Picoseconds length_ps = wanted_s < left_s ? to_ps(wanted_s) + 1 : end_ps_ - now_ps_;
+    Picoseconds length_ps = wanted_s < left_s ? seconds_to_ps(wanted_s) + 1 : end_ps_ - now_ps_;
 
     SliceBits bits{seed_, slices_++};
     std::vector<std::uint64_t> ends; // of each group's decays

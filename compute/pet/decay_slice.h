@@ -28,16 +28,7 @@ struct DecaySlices {
     int count = 0;
 
     KERMA_HD const DecaySlice& of(std::uint64_t decay) const {
-        int low = 0;
-        for (int high = count - 1; low < high;) {
-            const int middle = (low + high + 1) / 2;
-            if (list[middle].first_decay <= decay) {
-                low = middle;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return list[low];
+        return list[first_above(decay, count, [this](int i) { return list[i + 1].first_decay; })];
     }
 };
 

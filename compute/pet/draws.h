@@ -18,12 +18,7 @@ KERMA_HD inline Bits draw_bits(std::uint64_t seed, Stream stream, std::uint64_t 
                   seed);
 }
 
-/// Never 0 or 1.
-KERMA_HD inline float uniform(std::uint32_t bits) {
-    return (static_cast<float>(bits >> 9) + 0.5F) * 0x1p-23F;
-}
-
-/// What `gaussians` never reaches, given such uniform numbers.
+/// What `gaussians` never reaches, given the numbers of `to_uniform`.
 inline constexpr double widest_sigmas = 6;
 
 /// Two independent normal deviates (Box and Muller).

@@ -201,16 +201,9 @@ struct Emission {
 
 private:
     KERMA_HD const Emitter& choose(const DecaySlice& slice, std::uint32_t bits) const {
-        int low = slice.first_emitter;
-        for (int high = low + slice.emitter_count - 1; low < high;) {
-            const int middle = (low + high) / 2;
-            if (emitters[middle].cumulative > bits) {
-                high = middle;
-            } else {
-                low = middle + 1;
-            }
-        }
-        return emitters[low];
+        const Emitter* const own = emitters + slice.first_emitter;
+        return own[first_above(bits, slice.emitter_count,
+                               [own](int i) { return own[i].cumulative; })];
     }
 
     KERMA_HD static void emit_gammas(const Branch& branch, const Vec3& at, Random& random,

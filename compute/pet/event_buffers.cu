@@ -1,27 +1,19 @@
 #include "compute/pet/event_buffers.h"
 
 #include "compute/core/launch.h"
+#include "compute/core/sampling.h"
 
 namespace kerma::pet {
 namespace {
 
 struct FindTime {
     const CrystalEvent* events;
-    std::size_t count;
+    int count; ///< sorted events are fewer than 2³¹
     Picoseconds time_ps;
     std::size_t* found;
 
     KERMA_HD void operator()(std::uint64_t /*only*/) const {
-        std::size_t low = 0;
-        for (std::size_t high = count; low < high;) {
-            const std::size_t middle = (low + high) / 2;
-            if (events[middle].time_ps < time_ps) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        *found = low;
+        *found = first_above(time_ps - 1, count + 1, [this](int i) { return events[i].time_ps; });
     }
 };
 
@@ -29,7 +21,8 @@ struct FindTime {
 
 std::size_t count_before(const Buffer<CrystalEvent>& events, Picoseconds time_ps) {
     Buffer<std::size_t> found(events.device(), 1);
-    launch(events.device(), 1, FindTime{events.data(), events.size(), time_ps, found.data()});
+    launch(events.device(), 1,
+           FindTime{events.data(), static_cast<int>(events.size()), time_ps, found.data()});
     return found.read(0);
 }
 

@@ -24,12 +24,12 @@ struct EventLine {
     KERMA_HD EventLine(const Gantry& gantry, std::uint32_t first_crystal,
                        std::uint32_t second_crystal, std::uint64_t key) {
         const Bits bits = draw_bits(0, Stream::dither, key, second_crystal);
-        const auto shift = [&](int i) { return (uniform(bits[i]) - 0.5F) * 0.999F; };
+        const auto shift = [&](int i) { return (to_uniform(bits[i]) - 0.5F) * 0.999F; };
         const Vec3 first = gantry.point_of(first_crystal, {shift(0), shift(1)});
         const Vec3 path = gantry.point_of(second_crystal, {shift(2), shift(3)}) - first;
         length_mm = glm::length(path);
         ray = {first, length_mm > 0 ? path / length_mm : gantry.axes[2]};
-        offset = uniform(bits[0] << 23 | (bits[1] & 0x1FFU) << 14);
+        offset = to_uniform(bits[0] << 23 | (bits[1] & 0x1FFU) << 14);
     }
 };
 

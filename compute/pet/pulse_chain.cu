@@ -41,7 +41,7 @@ double time_sigma_ps(const Digitizer& digitizer) {
     return digitizer.timing_ps * sigma_per_fwhm / std::numbers::sqrt2;
 }
 
-Picoseconds to_ps(double ns) {
+Picoseconds ns_to_ps(double ns) {
     return std::llround(ns * ps_per_ns);
 }
 
@@ -56,14 +56,14 @@ struct Blur {
     KERMA_HD void operator()(std::uint64_t i) const {
         CrystalEvent& pulse = pulses[i];
         const Bits bits = draw_bits(seed, Stream::blur, pulse.decay, 2U * pulse.ordinal);
-        const Vec2 normal = gaussians(uniform(bits[0]), uniform(bits[1]));
+        const Vec2 normal = gaussians(to_uniform(bits[0]), to_uniform(bits[1]));
         const float kev = pulse.energy_kev + normal.x * energy.sigma_kev(pulse.energy_kev);
-        pulse.energy_kev = uniform(bits[2]) < efficiency && kev >= threshold_kev ? kev : 0;
+        pulse.energy_kev = to_uniform(bits[2]) < efficiency && kev >= threshold_kev ? kev : 0;
         pulse.time_ps += static_cast<std::int32_t>(rintf(normal.y * time_sigma_ps));
         if (position_sigma_mm > 0) {
             const Bits more = draw_bits(seed, Stream::blur, pulse.decay, 2U * pulse.ordinal + 1);
-            pulse.position_mm += Vec3{gaussians(uniform(more[0]), uniform(more[1])),
-                                      gaussians(uniform(more[2]), uniform(more[3])).x} *
+            pulse.position_mm += Vec3{gaussians(to_uniform(more[0]), to_uniform(more[1])),
+                                      gaussians(to_uniform(more[2]), to_uniform(more[3])).x} *
                                  position_sigma_mm;
             pulse.crystal +=
                 grid.cell_at(pulse.position_mm).crystal - pulse.crystal % grid.per_panel;
@@ -260,7 +260,7 @@ Buffer<CrystalEvent> PulseChain::process(CrystalEvent* pulses, std::size_t count
                                          Picoseconds complete_ps, Picoseconds latest_ps) {
     Buffer<CrystalEvent> sorted = blur_and_sort(pulses, count, latest_ps);
     horizon_ps_ =
-        std::max(horizon_ps_, complete_ps - widest_blur_ps_ - to_ps(digitizer_.pile_up_ns));
+        std::max(horizon_ps_, complete_ps - widest_blur_ps_ - ns_to_ps(digitizer_.pile_up_ns));
     const std::size_t due = count_before(sorted, horizon_ps_);
     waiting_ = tail(sorted, due);
 
@@ -313,7 +313,7 @@ void PulseChain::apply_dead_time(Buffer<CrystalEvent>& pulses) {
     launch(device_, pulses.size(),
            PileUpAndDeadTime{pulses.data(), sites.data(), order.data(), pulses.size(),
                              sites_.data(), after.data(), origin_ps_, horizon_ps_,
-                             to_ps(digitizer_.pile_up_ns), to_ps(digitizer_.dead_time_ns),
+                             ns_to_ps(digitizer_.pile_up_ns), ns_to_ps(digitizer_.dead_time_ns),
                              digitizer_.dead_time == DeadTime::paralysable});
     sites_ = std::move(after);
 }

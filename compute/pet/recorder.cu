@@ -102,9 +102,8 @@ private:
     }
 };
 
-template <class From>
 struct KeepEvent {
-    const From* from;
+    const Coincidence* from;
     ImageEvent* to;
 
     KERMA_HD void operator()(std::uint64_t i) const {
@@ -157,11 +156,10 @@ void Recorder::keep_events(const Buffer<Coincidence>& coincidences) {
     }
     if (event_count_ + kept > events_.size()) {
         Buffer<ImageEvent> larger(device_, std::min(2 * (event_count_ + kept), most_events_));
-        launch(device_, event_count_, KeepEvent<ImageEvent>{events_.data(), larger.data()});
+        copy_on_device(device_, larger.data(), events_.data(), event_count_ * sizeof(ImageEvent));
         events_ = std::move(larger);
     }
-    launch(device_, kept,
-           KeepEvent<Coincidence>{coincidences.data(), events_.data() + event_count_});
+    launch(device_, kept, KeepEvent{coincidences.data(), events_.data() + event_count_});
     event_count_ += kept;
     if (event_count_ == most_events_) {
         full_since_ps_ = coincidences.read(kept - 1).time_ps;

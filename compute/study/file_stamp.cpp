@@ -1,6 +1,7 @@
 #include "compute/study/file_stamp.h"
 
 #include "compute/io/files.h"
+#include "compute/io/files_under.h"
 
 namespace kerma {
 namespace {
@@ -16,14 +17,11 @@ std::uint64_t time_of(const fs::path& file) {
 } // namespace
 
 FileStamp::FileStamp(const fs::path& file)
-    : path(file), sum_of_times(time_of(file) + time_of(fs::path(file).replace_extension(".raw"))) {
-    std::error_code no_folder;
-    fs::recursive_directory_iterator entry(file, fs::directory_options::skip_permission_denied,
-                                           no_folder);
-    for (std::size_t seen = 0; !no_folder && entry != fs::end(entry) && seen < max_folder_entries;
-         ++seen) {
-        sum_of_times += time_of(entry->path());
-        entry.increment(no_folder);
+    : path(file), checksum(time_of(file) + time_of(fs::path(file).replace_extension(".raw"))) {
+    if (std::error_code missing; fs::is_directory(file, missing)) {
+        for (const fs::path& inside : naming(file, [&file] { return files_under(file); })) {
+            checksum += time_of(inside) + fs::hash_value(inside);
+        }
     }
 }
 

@@ -14,9 +14,8 @@ bool index_media(Phantom& out, const Phantom& phantom, const Volume& densities, 
     std::unordered_map<std::uint64_t, std::uint16_t> known;
     out.media.clear();
     for (std::size_t i = 0; i < phantom.voxels.size(); ++i) {
-        const std::int32_t material = phantom.media[phantom.voxels[i]].material;
-        const float density =
-            phantom.materials[material].density_g_cm3 > 0 ? densities.values[i] : 0;
+        const auto [material, density] =
+            phantom.at_density(phantom.media[phantom.voxels[i]].material, densities.values[i]);
         const std::uint32_t bits =
             (std::bit_cast<std::uint32_t>(density + 0.0F) + (1U << lost_bits) / 2) >>
             lost_bits << lost_bits;

@@ -1,11 +1,9 @@
 #include "gui/detect/detect_workspace.h"
 
-#include "compute/io/files.h"
 #include "compute/io/image_file.h"
 #include "compute/study/detect/match_files.h"
 #include "gui/detect/detect_panels.h"
 #include "gui/scene/panels/scene_panel.h"
-#include "gui/widgets/file_dialogs.h"
 
 #include <QDockWidget>
 #include <QFileInfo>
@@ -104,19 +102,14 @@ void DetectWorkspace::arrange_views() {
 QMenu* DetectWorkspace::make_export_menu() {
     auto* menu = new QMenu("E&xport", this);
     const Frame& frame = session_.frame();
-    const auto save_table = [this, &frame](const QString& name, const std::string& csv) {
-        const auto file = ask_to_save(this, "Export " + name, name.toLower(), {"CSV (*.csv)"});
-        if (!file.empty()) {
-            frame.save(file, [file, csv] { write_text(file, csv); });
-        }
-    };
     QAction* matches = add_command(
-        menu, {"&Matches…", "export", {}, "Export the chosen image's matches"}, [this, save_table] {
-            save_table("Matches", matches_csv(session_.matches(session_.choice().sheet),
-                                              session_.sheet()->image.pixel_mm));
+        menu, {"&Matches…", "export", {}, "Export the chosen image's matches"}, [this, &frame] {
+            frame.export_csv(this, "Matches",
+                             matches_csv(session_.matches(session_.choice().sheet),
+                                         session_.sheet()->image.pixel_mm));
         });
-    QAction* markers = add_command(menu, {"M&arkers…"}, [this, save_table] {
-        save_table("Markers", markers_csv(session_.markers(), session_.views()));
+    QAction* markers = add_command(menu, {"M&arkers…"}, [this, &frame] {
+        frame.export_csv(this, "Markers", markers_csv(session_.markers(), session_.views()));
     });
     QAction* overlay = add_command(menu, {"&Overlay Picture…"}, [this, &frame] {
         const auto shown = session_.matches(session_.choice().sheet);
@@ -126,10 +119,7 @@ QMenu* DetectWorkspace::make_export_menu() {
             write_overlay(greys_of(image, look), image.size, found,
                           pattern ? pattern->size : IVec2{0}, file);
         };
-        if (const auto file = ask_to_save(this, "Export Overlay", "overlay", {"PNG (*.png)"});
-            !file.empty()) {
-            frame.save(file, [write, file] { write(file); });
-        }
+        frame.export_as(this, "Overlay", {"PNG (*.png)"}, write);
     });
     QAction* image = add_command(menu, {"&Image…"}, [this, &frame] {
         export_image(frame, this, "Image", session_.sheet()->image, session_.sheet()->panel);

@@ -18,13 +18,12 @@ void step_tracks(Session& session) {
 void export_dose_volume(QWidget* parent, const Session& session, const QString& name,
                         Buffer<float> DoseResult::* values) {
     if (!session.live().result.dose) {
-        session.frame().banner.say(Banner::Topic::notice, "There is no dose to export yet.");
+        session.frame().say_nothing_to_export(name);
         return;
     }
-    const auto file = ask_to_save(
-        parent, "Export " + name, name.toLower(),
-        {"NRRD (*.nrrd)", "NIfTI (*.nii.gz)", "MetaImage (*.mha)", "DICOM RTDOSE (*.dcm)"});
-    const LiveUpdate& live = session.live();
+    const auto file = ask_to_save(parent, "Export " + name, name.toLower(),
+                                  volume_filters() << "DICOM RTDOSE (*.dcm)");
+    const LiveUpdate& live = session.live(); // the run has gone on while the dialog was open
     if (file.empty() || !live.result.dose) {
         return;
     }

@@ -38,7 +38,6 @@ void Graphics::create() {
                               }
                           },
                           [this](const char* name) { return context_.getProcAddress(name); }});
-    is_software_ = canvas_->is_software();
 }
 
 render::Canvas& Graphics::canvas() {

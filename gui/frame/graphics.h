@@ -24,7 +24,7 @@ public:
     /// With its context current. Where the driver has lost that, both are made anew, so keep no
     /// reference. Throws if that fails.
     render::Canvas& canvas();
-    bool is_software() const { return is_software_; }
+    bool is_software() const { return canvas_ && canvas_->is_software(); }
 
     /// A picture of a widget and its children, magnified with all its text.
     QImage photograph(QWidget& widget, double scale);
@@ -40,7 +40,6 @@ private:
     QOffscreenSurface surface_;
     QOpenGLContext context_;
     std::unique_ptr<render::Canvas> canvas_;
-    bool is_software_ = false;
     std::optional<double> photograph_scale_;
 };
 

@@ -1,5 +1,6 @@
 #include "gui/frame/scene_files.h"
 
+#include "compute/io/as_saved.h"
 #include "compute/io/files.h"
 #include "compute/io/pet/gpet_file.h"
 #include "compute/io/scene_file.h"
@@ -184,7 +185,7 @@ void SceneFiles::read(const QStringList& names, const std::string& series) {
         Opened opened;
         for (const QString& given : names) {
             const std::string name = given.toStdString();
-            const fs::path path = fs::absolute(name).lexically_normal();
+            const fs::path path = without_dots(fs::absolute(name));
             if (names_a_scene(name)) {
                 opened.scene = open_scene(name);
                 opened.name = given.startsWith("example:") ? name : path.string();

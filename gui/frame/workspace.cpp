@@ -1,5 +1,7 @@
 #include "gui/frame/workspace.h"
 
+#include "compute/io/files.h"
+#include "gui/widgets/file_dialogs.h"
 #include "gui/widgets/text.h"
 #include "gui/widgets/theme.h"
 
@@ -17,6 +19,22 @@ void Frame::save(const std::filesystem::path& file, std::function<void()> write)
         [&banner = banner](const std::filesystem::path& saved) {
             banner.say(Banner::Topic::notice, "Saved " + qt(saved));
         });
+}
+
+void Frame::export_as(QWidget* parent, const QString& name, const QStringList& filters,
+                      const std::function<void(const std::filesystem::path&)>& write) const {
+    if (const auto file = ask_to_save(parent, "Export " + name, name.toLower(), filters);
+        !file.empty()) {
+        save(file, [write, file] { write(file); });
+    }
+}
+
+void Frame::export_csv(QWidget* parent, const QString& name, const std::string& csv) const {
+    export_as(parent, name, {"CSV (*.csv)"}, [csv](const auto& file) { write_text(file, csv); });
+}
+
+void Frame::say_nothing_to_export(const QString& name) const {
+    banner.say(Banner::Topic::notice, name + ": there is nothing to export yet.");
 }
 
 void Frame::report(Banner::Topic topic, const Failure& failure) const {

@@ -23,6 +23,12 @@ struct Frame {
     /// Runs `write` on a worker thread, and then says that `file` is saved, or why not.
     void save(const std::filesystem::path& file, std::function<void()> write) const;
 
+    /// Asks for a file named after `name`, and saves what `write` puts into it.
+    void export_as(QWidget* parent, const QString& name, const QStringList& filters,
+                   const std::function<void(const std::filesystem::path&)>& write) const;
+    void export_csv(QWidget* parent, const QString& name, const std::string& csv) const;
+    void say_nothing_to_export(const QString& name) const;
+
     /// Says the cause, and offers the CPU where the GPU is at fault.
     void report(Banner::Topic topic, const Failure& failure) const;
 

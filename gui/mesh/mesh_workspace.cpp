@@ -1,6 +1,5 @@
 #include "gui/mesh/mesh_workspace.h"
 
-#include "compute/io/files.h"
 #include "compute/io/mesh_file.h"
 #include "compute/study/mesh/surfaces.h"
 #include "gui/mesh/mesh_panels.h"
@@ -111,12 +110,8 @@ QMenu* MeshWorkspace::make_export_menu(ResultTable& table) {
                         frame.save(file, [image, file] { save_image(image, file); });
                     }
                 });
-    add_command(menu, {"&Table…", "export"}, [this, &frame, &table] {
-        if (const auto file = ask_to_save(this, "Export Table", "meshes", {"CSV (*.csv)"});
-            !file.empty()) {
-            frame.save(file, [text = table.csv(), file] { write_text(file, text); });
-        }
-    });
+    add_command(menu, {"&Table…", "export"},
+                [this, &frame, &table] { frame.export_csv(this, "Meshes", table.csv()); });
     return menu;
 }
 

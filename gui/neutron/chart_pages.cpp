@@ -176,11 +176,7 @@ private:
         for (std::size_t i = 0; curves && i < curves->size(); ++i) {
             names << qt((*curves)[i].name);
         }
-        if (std::exchange(names_, names) != names) {
-            material_->clear();
-            material_->addItems(names);
-            material_->setCurrentIndex(static_cast<int>(names.size()) - 1);
-        }
+        material_->offer(names, names.size() - 1);
         if (names.isEmpty()) {
             chart_->set_chart({.note = "The scene has no matter."});
             return;
@@ -209,7 +205,6 @@ private:
 
     ChartView* chart_ = add_chart("Cross Section", "Chart");
     ChoiceInput* material_ = new ChoiceInput("plotted material", {}, [this](int) { refresh(); });
-    QStringList names_;
 };
 
 } // namespace

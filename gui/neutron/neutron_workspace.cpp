@@ -133,17 +133,14 @@ QDockWidget* NeutronWorkspace::add_chart_dock(QMenu& export_menu) {
 
 void NeutronWorkspace::export_wash(const QString& name, Buffer<float> DoseResult::* values) {
     if (session_.result() == nullptr) {
-        session_.frame().banner.say(Banner::Topic::notice, "There is nothing to export yet.");
+        session_.frame().say_nothing_to_export(title_of(session_.quantity()) + name);
         return;
     }
     const NeutronVolume wash = *session_.result()->volume(session_.quantity());
-    const auto file = ask_to_save(this, "Export Volume", title_of(wash.quantity).toLower() + name,
-                                  {"NRRD (*.nrrd)", "NIfTI (*.nii.gz)", "MetaImage (*.mha)"});
-    if (!file.empty()) {
-        session_.frame().save(file, [wash, values, file] {
+    session_.frame().export_as(
+        this, title_of(wash.quantity) + name, volume_filters(), [wash, values](const auto& file) {
             write_volume({wash.voxels->grid, (*wash.voxels.*values).to_host(), wash.unit}, file);
         });
-    }
 }
 
 } // namespace kerma::gui

@@ -102,11 +102,7 @@ private:
         if (!result->structures.empty()) {
             subjects << "Structures";
         }
-        if (std::exchange(subjects_, subjects) != subjects) {
-            subject_->clear();
-            subject_->addItems(subjects);
-            subject_->setCurrentIndex(subjects.size() > 1 ? 1 : 0);
-        }
+        subject_->offer(subjects, subjects.size() > 1 ? 1 : 0);
         const ScoreColumns columns(*result);
         const auto index = static_cast<std::size_t>(subject_->currentIndex());
         if (index == 0) {
@@ -166,7 +162,6 @@ private:
     ResultTable* table_ = new ResultTable;
     ChartView* chart_ = new ChartView;
     ChoiceInput* subject_ = new ChoiceInput("scores of", {}, [this](int) { refresh(); });
-    QStringList subjects_;
 };
 
 } // namespace

@@ -12,13 +12,11 @@ namespace {
 void export_activity(QWidget* parent, const Frame& frame, const QString& name,
                      const std::shared_ptr<const Volume>& volume) {
     if (!volume) {
-        frame.banner.say(Banner::Topic::notice, name + ": there is nothing to export yet.");
-    } else if (const auto file =
-                   ask_to_save(parent, "Export " + name, name.toLower(),
-                               {"NRRD (*.nrrd)", "NIfTI (*.nii.gz)", "MetaImage (*.mha)"});
-               !file.empty()) {
-        frame.save(file, [volume, file] { write_volume(*volume, file); });
+        frame.say_nothing_to_export(name);
+        return;
     }
+    frame.export_as(parent, name, volume_filters(),
+                    [volume](const auto& file) { write_volume(*volume, file); });
 }
 
 void scan_into_folder(QWidget* parent, const PetSession& session) {

@@ -11,6 +11,11 @@ namespace kerma::gui {
 
 inline constexpr const char* volume_patterns = "*.nii *.nii.gz *.nrrd *.nhdr *.mha *.mhd *.dcm";
 
+/// The formats that any volume can be saved in.
+inline QStringList volume_filters() {
+    return {"NRRD (*.nrrd)", "NIfTI (*.nii.gz)", "MetaImage (*.mha)"};
+}
+
 inline constexpr const char* mesh_filter = "Meshes (*.stl *.obj *.ply *.off *.gltf *.glb)";
 
 std::filesystem::path ask_to_open(QWidget* parent, const QString& title, const QString& filters);

@@ -61,6 +61,18 @@ ChoiceInput::ChoiceInput(const QString& name, const QStringList& entries,
     connect(this, &QComboBox::activated, this, chosen);
 }
 
+void ChoiceInput::offer(const QStringList& entries, qsizetype first) {
+    QStringList offered;
+    for (int i = 0; i < count(); ++i) {
+        offered << itemText(i);
+    }
+    if (offered != entries) {
+        clear();
+        addItems(entries);
+        setCurrentIndex(static_cast<int>(first));
+    }
+}
+
 void ChoiceInput::allow_typing() {
     setEditable(true);
     setInsertPolicy(NoInsert);

@@ -35,6 +35,9 @@ public:
     ChoiceInput(const QString& name, const QStringList& entries,
                 const std::function<void(int)>& chosen);
 
+    /// Takes these entries, and chooses the one at `first`, unless it has just these.
+    void offer(const QStringList& entries, qsizetype first = 0);
+
     /// Lets the user type, and offers the entries that contain the text.
     void allow_typing();
 

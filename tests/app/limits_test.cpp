@@ -8,6 +8,7 @@
 
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <numeric>
 #include <random>
 
@@ -182,6 +183,16 @@ TEST_F(Limits, Lattices) {
     expect_refusal("a.toml", lattice(map + ']'), "the limit is 4194304");
     expect_refusal("a.toml", lattice("count = [2, 2]") + "[[lattice.part.lattice]]\n",
                    "unknown key 'lattice' in part");
+}
+
+TEST_F(Limits, FilesInAFolder) {
+    fs::create_directory(folder / "many");
+    for (int i = 0; i < 100'001; ++i) {
+        std::ofstream(folder / "many" / std::to_string(i));
+    }
+    expect_refusal("info many", "over 100000 files");
+    expect_refusal("run example:godiva -o out --device cpu --threads 1 --set neutron.ace=many",
+                   "many: holds over 100000 files");
 }
 
 TEST_F(Limits, FileSizes) {

@@ -1,4 +1,5 @@
 // kerma-cli's commands on meshes.
+#include "compute/io/volume_file.h"
 #include "tests/app/cli.h"
 
 #include <gmock/gmock.h>
@@ -81,6 +82,7 @@ TEST_F(MeshCli, BadInputIsNamedAndLeavesTheOutputWhole) {
     folder.write("out.stl", "earlier");
     folder.write("ct.nrrd", "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 1 1\nspacings: 1 1 1\n"
                             "encoding: raw\n\n\x05\x46");
+    write_volume({Grid{{3, 1, 1}}, {std::nanf(""), 5, 70}}, folder / "gaps.nrrd");
     for (const auto& [command, cause] : std::map<std::string, std::string>{
              {"simplify in.obj -o out.stl", "--ratio"},
              {"simplify in.obj -o out.stl --ratio 0.5 --triangles 9", "--ratio"},
@@ -90,6 +92,7 @@ TEST_F(MeshCli, BadInputIsNamedAndLeavesTheOutputWhole) {
              {"simplify cloud.obj -o out.stl --ratio 0.5", "point cloud"},
              {"simplify absent.obj -o out.stl --ratio 0.5", "absent.obj"},
              {"surface ct.nrrd -o out.stl --level 300", "from 5 to 70"},
+             {"surface gaps.nrrd -o out.stl --level 300", "from 5 to 70"},
              {"surface ct.nrrd -o out.stl --level 0 --crop-mm 7,7,7,9,9,9", "outside the crop box"},
              {"surface in.obj -o out.stl --level 1", "a mesh already"},
              {"convert ct.nrrd out.stl", "kerma-cli surface"},

@@ -72,7 +72,7 @@ int main(int argc, char** argv) try {
     parser.add_flag("--cpu", cpu_only, "Leave out the GPU");
     parser.add_option("--ace", setting.ace, "A neutron library")->check(CLI::ExistingPath);
     CLI11_PARSE(parser, argc, argv);
-    setting.device = choose_device(cpu_only ? DeviceRequest::cpu : DeviceRequest::automatic);
+    setting.device = cpu_only ? Device{} : survey_gpus().first_usable().value_or(Device{});
     test::run_benchmarks(names, setting);
     return 0;
 } catch (const std::exception& error) {

@@ -6,6 +6,7 @@
 #include "compute/model/extent.h"
 #include "compute/neutron/neutron_run.h"
 #include "compute/study/neutron/problem_maker.h"
+#include "tests/problems/to_the_end.h"
 
 #include <ctime>
 
@@ -25,7 +26,7 @@ void bench(const Workload& workload, neutron::Problem problem, Device device) {
     settings.active = 20;
     const auto run = neutron::make_run(device, std::move(problem));
     const std::clock_t start = std::clock(); // processor time: other programs do not count
-    const Figure k = run->run_to_end().k.value();
+    const Figure k = result_at_end(*run).k.value();
     const RunStatus status = run->status();
     const double rate = device.is_cuda() ? status.histories_per_second()
                                          : static_cast<double>(status.histories) * CLOCKS_PER_SEC /

@@ -7,6 +7,7 @@
 #include "compute/model/extent.h"
 #include "compute/photon/dose_engine.h"
 #include "tests/problems/problems.h"
+#include "tests/problems/to_the_end.h"
 #include "tests/problems/w1_reference.h"
 
 #include <ctime>
@@ -23,10 +24,10 @@ double usual_histories(Device device) {
 
 RunStatus timed_run(photon::DoseEngine& engine, const photon::Problem& problem, double histories) {
     engine.update(problem);
-    Run(engine, {1e3}).advance_to_end(); // loads the kernels
+    advance_to_end(Run(engine, {1e3})); // loads the kernels
     engine.update(problem);
     Run run(engine, {histories});
-    run.advance_to_end();
+    advance_to_end(run);
     return run.status();
 }
 
@@ -158,7 +159,7 @@ void bench_voxel_60(const Setting& /*setting*/) {
         problem.scene.run.estimator = estimator;
         photon::DoseEngine engine(Device{}, problem);
         const std::clock_t start = std::clock(); // processor time: other programs do not count
-        Run(engine, {histories}).advance_to_end();
+        advance_to_end(Run(engine, {histories}));
         const double rate = histories * CLOCKS_PER_SEC / static_cast<double>(std::clock() - start);
         fmt::print("  {:9} {:.3g} histories/s, {:.1f} times Geant4\n",
                    estimator == Estimator::track ? "track" : "collision", rate, rate / geant4_rate);

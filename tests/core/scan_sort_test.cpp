@@ -57,12 +57,5 @@ TEST_P(ScanAndSort, EqualKeysKeepTheirOrder) {
     EXPECT_TRUE(std::ranges::is_sorted(buffer.to_host()));
 }
 
-TEST(SortKey, RisesWithTheNumber) {
-    const std::vector<float> rising{-1e30F, -2, -1e-30F, 0, 1e-30F, 1, 3e38F};
-    for (std::size_t i = 1; i < rising.size(); ++i) {
-        EXPECT_LT(sort_key(rising[i - 1]), sort_key(rising[i]));
-    }
-}
-
 } // namespace
 } // namespace kerma

@@ -2,6 +2,7 @@
 #include "compute/core/units.h"
 #include "compute/photon/dose_engine.h"
 #include "tests/problems/problems.h"
+#include "tests/problems/to_the_end.h"
 #include "tests/problems/w1_reference.h"
 #include "tests/support/devices.h"
 #include "tests/support/figures.h"
@@ -17,7 +18,7 @@ protected:
         problem.grid = Grid::centered(IVec3{1}, DVec3{320}, DVec3{0});
         photon::DoseEngine engine(device(), std::move(problem));
         engine.trace_for(INFINITY);
-        kerma::Run(engine, {histories}).advance_to_end();
+        advance_to_end(kerma::Run(engine, {histories}));
         return std::move(engine.result().detectors.at(0));
     }
 

@@ -40,11 +40,6 @@ extern "C" const char* __asan_default_options() { // NOLINT(bugprone-reserved-id
     return "alloc_dealloc_mismatch=0";
 }
 
-/// GDCM loses the value that it is reading when a file ends within it.
-extern "C" const char* __lsan_default_suppressions() { // NOLINT(bugprone-reserved-identifier)
-    return "leak:libitkgdcm\n";
-}
-
 extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
     const char* name = std::getenv("KERMA_FUZZ_PARSER");
     const auto found = std::ranges::find(parsers(), name != nullptr ? name : "", &Parser::name);

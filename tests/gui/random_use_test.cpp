@@ -4,6 +4,7 @@
 #include "compute/study/open_scene.h"
 #include "gui/scene/items.h"
 
+#include <QPixmapCache>
 #include <QTest>
 
 #include <malloc.h>
@@ -74,7 +75,7 @@ protected:
         QTest::qWait(static_cast<int>(below(150)));
     }
 
-    /// The heap after each example has been shown in each workspace, which fills every cache.
+    /// The heap after each example has been shown in each workspace.
     double heap_after_a_tour() {
         wait_until([this] { return frame().jobs.foremost() == nullptr; }, "a load");
         for (const char* name : tour_of_examples) {
@@ -89,6 +90,7 @@ protected:
             EXPECT_EQ(said(Banner::Topic::run_error), "") << name;
         }
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        QPixmapCache::clear(); // Qt keeps up to 10 MiB of drawn controls
         return heap_mib();
     }
 
@@ -160,7 +162,8 @@ TEST_F(RandomUse, LeavesAWindowThatWorksAndHoldsNoMoreMemory) {
     const double after_mib = heap_after_a_tour();
     fmt::print("{} steps and {} live updates; the heap went from {:.1f} to {:.1f} MiB\n", steps,
                pictures, before_mib, after_mib);
-    EXPECT_LT(after_mib, before_mib + 16); // less than one dose grid of the thorax, however long
+    // The driver keeps about 1 MiB for each of the 8 slice shaders, from its first use.
+    EXPECT_LT(after_mib, before_mib + 8);
 }
 
 } // namespace

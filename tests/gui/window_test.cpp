@@ -94,7 +94,7 @@ Desk::~Desk() {
 }
 
 void Desk::open_window() {
-    window_ = std::make_unique<MainWindow>(choose_device(DeviceRequest::automatic));
+    window_ = std::make_unique<MainWindow>(survey_gpus().first_usable().value_or(Device{}));
     window_->setGeometry({{}, size_});
     window_->show();
     wait_until([this] { return window_->windowHandle()->isExposed(); }, "the window");

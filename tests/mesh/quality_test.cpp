@@ -29,11 +29,10 @@ void expect_quality(const DeviceMesh& original, std::initializer_list<Peer> peer
         const MeshDistance error = measure_distance(result.mesh, original);
         fmt::print(
             "  to {:2g} %: mean {:6.1f} ({:.2f} of CGAL's), Hausdorff {:5.0f} ({:.2f}), volume "
-            "{:+.1e}, {} folds, {} crossings, {} rounds\n",
+            "{:+.1e}, {} folds, {} crossings\n",
             100 * peer.ratio, error.mean / millionth, error.mean / millionth / peer.mean,
             error.hausdorff / millionth, error.hausdorff / millionth / peer.hausdorff,
-            after.volume / before.volume - 1, after.folded_edges, count_crossings(result.mesh),
-            result.rounds);
+            after.volume / before.volume - 1, after.folded_edges, count_crossings(result.mesh));
         const auto wanted =
             static_cast<std::size_t>(peer.ratio * static_cast<double>(before.triangles));
         EXPECT_LE(after.triangles, wanted);

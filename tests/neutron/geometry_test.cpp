@@ -3,6 +3,7 @@
 #include "compute/neutron/material_map.h"
 #include "compute/neutron/population.h"
 #include "tests/neutron/runs.h"
+#include "tests/problems/to_the_end.h"
 
 #include <numeric>
 
@@ -208,7 +209,7 @@ TEST_P(NeutronGeometry, ABeamThroughVoxelsFollowsBeerLambert) {
     const auto phantom = std::make_shared<Phantom>(
         phantom_from_labels(labels, {{0, find_material("thin", scene.materials)},
                                      {1, find_material("thick", scene.materials)}}));
-    const NeutronResult result = make_run(device(), problem_of(scene, phantom))->run_to_end();
+    const NeutronResult result = result_at_end(*make_run(device(), problem_of(scene, phantom)));
     const double slant = glm::length(DVec3{40, 6, 3}) / 40;
     EXPECT_TRUE(agree(result.leakage, {std::exp(-slant * (3 * 0.1 + 1.5 * 0.7))}, 0));
 }

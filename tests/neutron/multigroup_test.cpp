@@ -103,7 +103,8 @@ TEST_P(Multigroup, TheC5g7CoreHasThePublishedKAndPinPowers) {
     std::vector<Figure> pins;
     for (int cell = 0; cell < std::ssize(layout.letters); ++cell) {
         if (layout.letters[cell] != 'G' && layout.letters[cell] != 'F') {
-            const DVec3 at = layout.box.center_mm + layout.middle_mm({cell % 34, cell / 34, 0});
+            const DVec3 at = layout.box.center_mm + layout.first_mm +
+                             layout.steps_mm * DVec3(IVec3{cell % 34, cell / 34, 0});
             const std::size_t i = fissions.grid.offset(fissions.grid.voxel_at(at).value());
             pins.push_back(Figure{values[i], sigmas[i]} *
                            (per_pin * fissions.grid.voxel_volume_mm3() / 1000));

@@ -2,6 +2,7 @@
 #include "compute/neutron/setup.h"
 #include "compute/study/neutron/neutron_output.h"
 #include "tests/neutron/runs.h"
+#include "tests/problems/to_the_end.h"
 #include "tests/support/record.h"
 
 #include <numeric>
@@ -148,7 +149,7 @@ TEST_P(Continuous, VoxelsOfWaterTakeTheDoseThatOpenMcFindsInACube) {
     const auto water = std::make_shared<Phantom>(phantom_from_labels(
         {grid, std::vector<float>(grid.voxel_count())}, {{0, find_material("water")}}));
     const NeutronResult result =
-        neutron::make_run(device(), problem_of(scene, water))->run_to_end();
+        result_at_end(*neutron::make_run(device(), problem_of(scene, water)));
 
     const auto mean_gy = [&](NeutronQuantity quantity, const Figure& noisy_as) {
         const std::vector<float> gy = result.volume(quantity)->voxels->dose.to_host();
@@ -201,7 +202,7 @@ TEST_P(Continuous, ARunThatTakesOverTablesAndMassesGivesTheSameBytes) {
     const neutron::Legacy legacy = neutron::make_run(device(), problem_of(scene))->legacy();
     const auto kerma = [&](const neutron::Legacy& earlier) {
         const NeutronResult result =
-            neutron::make_run(device(), problem_of(scene), earlier)->run_to_end();
+            result_at_end(*neutron::make_run(device(), problem_of(scene), earlier));
         return result.volume(NeutronQuantity::kerma)->voxels->dose.to_host();
     };
     scene.sources[0].position_mm.x = 20;

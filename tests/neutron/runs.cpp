@@ -4,6 +4,7 @@
 #include "compute/model/extent.h"
 #include "compute/model/scene_check.h"
 #include "resources/embedded.h"
+#include "tests/problems/to_the_end.h"
 
 namespace kerma::test {
 
@@ -39,7 +40,7 @@ neutron::Problem problem_of(const Scene& scene, std::shared_ptr<const Phantom> p
 }
 
 NeutronResult run(const Scene& scene, Device device) {
-    return neutron::make_run(device, problem_of(scene))->run_to_end();
+    return result_at_end(*neutron::make_run(device, problem_of(scene)));
 }
 
 Table neutron_reference(const std::string& name) {

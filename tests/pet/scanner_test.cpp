@@ -16,10 +16,10 @@ TEST(PetScanner, PresetsHaveTheirPublishedCrystals) {
     const auto scanner = [](ScannerPreset preset) { return make_scanner({.preset = preset}); };
     EXPECT_EQ(scanner(ScannerPreset::vereos).crystal_count(), 23040);
     EXPECT_EQ(scanner(ScannerPreset::discovery_mi).crystal_count(), 544 * 36);
-    EXPECT_NEAR(scanner(ScannerPreset::discovery_mi).length_mm(), 200, 1);
+    EXPECT_NEAR(scanner(ScannerPreset::discovery_mi).own_bounds().size().z, 200, 1);
     EXPECT_EQ(scanner(ScannerPreset::inveon).crystal_count(), 16 * 4 * 400);
-    EXPECT_NEAR(scanner(ScannerPreset::inveon).length_mm(), 127, 1);
-    EXPECT_NEAR(scanner(ScannerPreset::long_axis).length_mm(), 1060, 1);
+    EXPECT_NEAR(scanner(ScannerPreset::inveon).own_bounds().size().z, 127, 1);
+    EXPECT_NEAR(scanner(ScannerPreset::long_axis).own_bounds().size().z, 1060, 1);
 }
 
 TEST(PetScanner, OverlappingPanelsAreRefused) {

@@ -2,6 +2,7 @@
 #include "compute/core/units.h"
 #include "compute/photon/dose_engine.h"
 #include "tests/problems/problems.h"
+#include "tests/problems/to_the_end.h"
 #include "tests/support/devices.h"
 #include "tests/support/figures.h"
 
@@ -100,7 +101,7 @@ TEST_P(Scoring, AStoppedRunIsTheRunOfThatManyHistories) {
     const photon::Problem problem = small_problem(Estimator::track);
     photon::DoseEngine engine(device(), problem);
     kerma::Run run(engine, {.seconds = 0.05});
-    run.advance_to_end();
+    advance_to_end(run);
     expect_same_bytes(engine.result(),
                       run_dose(device(), problem, static_cast<double>(run.status().histories)));
 }
@@ -125,7 +126,7 @@ TEST_P(Scoring, AnEditedEngineGivesWhatANewOneGives) {
         engine.advance(0, 1000); // an open block must not outlive the edit
         edit();
         engine.update(problem);
-        kerma::Run(engine, {2e4}).advance_to_end();
+        advance_to_end(kerma::Run(engine, {2e4}));
         expect_same_bytes(engine.result(), run_dose(device(), problem, 2e4));
     }
 }
@@ -238,7 +239,7 @@ TEST_P(Scoring, ARadiographIsUprightAndSeesItsOwnSourceOnly) {
 TEST_P(Scoring, ARunEndsAtTheUncertaintyThatWasAskedFor) {
     photon::DoseEngine engine(device(), small_problem(Estimator::collision));
     kerma::Run run(engine, {.uncertainty_percent = 2});
-    run.advance_to_end();
+    advance_to_end(run);
     const DoseResult result = engine.result();
     double sum = 0;
     int voxels = 0;

@@ -3,6 +3,7 @@
 #include "compute/core/threads.h"
 #include "compute/model/extent.h"
 #include "compute/photon/dose_engine.h"
+#include "tests/problems/to_the_end.h"
 
 #include <algorithm>
 
@@ -20,7 +21,7 @@ photon::Problem problem_of(const Scene& scene, std::shared_ptr<const Phantom> ph
 
 DoseResult run_dose(Device device, const photon::Problem& problem, double histories) {
     photon::DoseEngine engine(device, problem);
-    Run(engine, {histories}).advance_to_end();
+    advance_to_end(Run(engine, {histories}));
     return engine.result();
 }
 

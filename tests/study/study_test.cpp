@@ -246,6 +246,10 @@ TEST(SceneLoader, APathLeavesALinkedFolderAsTheSystemWould) {
     const std::filesystem::path ct = folder.write("scratch/ct.nrrd", "");
     const Scene scene = read_scene(folder.write("plans/a.toml", "phantom.ct = '../ct.nrrd'"));
     EXPECT_EQ(scene.phantom.ct, canonical(ct));
+
+    const Scene namesake{.phantom = {.ct = folder.write("ct.nrrd", "")}};
+    write_scene(namesake, folder / "plans/b.toml");
+    EXPECT_EQ(read_scene(folder / "plans/b.toml").phantom.ct, namesake.phantom.ct);
 }
 
 TEST(SceneLoader, VacuumTakesNoDensityFromAVolume) {

@@ -8,7 +8,7 @@ void OnEachDevice::SetUp() {
     if (GetParam() == Backend::cpu) {
         return;
     }
-    device_ = choose_device(DeviceRequest::automatic);
+    device_ = survey_gpus().first_usable().value_or(Device{});
     if (!on_gpu()) {
         ASSERT_EQ(std::getenv("REQUIRE_GPU"), nullptr) << survey_gpus().why_none();
         GTEST_SKIP() << survey_gpus().why_none();

@@ -4,6 +4,7 @@
 #include "compute/io/ace/ace_text.h"
 #include "compute/io/as_saved.h"
 #include "compute/io/files.h"
+#include "compute/io/files_under.h"
 
 #include <algorithm>
 #include <set>
@@ -53,23 +54,8 @@ std::vector<AceEntry> read_xsdir(const fs::path& file) {
 }
 
 std::vector<AceEntry> scan_folder(const fs::path& folder, const Progress& progress) {
-    std::set<fs::path> files;
-    std::error_code error;
-    std::size_t seen = 0;
-    for (fs::recursive_directory_iterator entry(
-             folder, fs::directory_options::skip_permission_denied, error);
-         !error && entry != fs::end(entry); entry.increment(error)) {
-        progress.report(0);
-        if (std::error_code broken_link; entry->is_regular_file(broken_link)) {
-            files.insert(entry->path());
-        }
-        if (++seen > max_folder_entries) {
-            throw InputError("{} holds more than {} files; name the library's own folder",
-                             folder.string(), max_folder_entries);
-        }
-    }
     std::vector<AceEntry> entries;
-    for (const fs::path& file : files) {
+    for (const fs::path& file : naming(folder, [&] { return files_under(folder, progress); })) {
         progress.report(0);
         std::ranges::move(list_ace_tables(file), std::back_inserter(entries));
     }

@@ -52,7 +52,6 @@ struct Scanner {
     double radius_mm() const { return glm::length(glm::dvec2(first.face_mm)); }
     /// Of the panels, in the scanner's frame.
     Bounds own_bounds() const;
-    double length_mm() const { return own_bounds().size().z; }
     /// Of everything, in patient coordinates.
     Bounds bounds() const;
 

@@ -1,5 +1,6 @@
 #include "compute/study/mesh/surfaces.h"
 
+#include "compute/analysis/summary.h"
 #include "compute/core/stages.h"
 #include "compute/core/text.h"
 #include "compute/io/files.h"
@@ -37,11 +38,11 @@ DeviceMesh surface_at_level(Device device, const Volume& volume, double level,
     DeviceMesh surface = iso_surface(device, volume, level, options, progress);
     const std::string name(trim(fmt::format("{:g} {}", level, volume.unit)));
     if (surface.triangles.size() == 0) {
-        const auto [least, most] = std::ranges::minmax(volume.values);
-        if (most < level) {
+        const Summary values = summary_of(volume.values);
+        if (values.most < level) {
             throw InputError("no voxel reaches {}: the values go from {:g} to {:g}; choose a level "
                              "between them",
-                             name, least, most);
+                             name, values.least, values.most);
         }
         throw InputError("there is no surface: all that reaches {} is {}", name,
                          what_removed_it(options, volume.grid.bounds()));

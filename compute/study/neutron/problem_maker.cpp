@@ -57,8 +57,8 @@ AceLibrary& ProblemMaker::library(const std::filesystem::path& path, const Progr
         throw InputError("the scene's materials need nuclear data. Set neutron.ace to a folder of "
                          "ACE files or an xsdir, or use multigroup materials");
     }
-    if (!library_ || stamp_ != FileStamp(path)) {
-        stamp_ = FileStamp(path);
+    if (const FileStamp stamp(path); !library_ || stamp_ != stamp) {
+        stamp_ = stamp;
         library_.emplace(path, progress);
     }
     return *library_;

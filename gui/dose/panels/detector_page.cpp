@@ -70,10 +70,7 @@ private:
         for (std::size_t i = 0; i < measured.radiographs.size(); ++i) {
             names << qt(measured.request.result->detectors[i].name);
         }
-        if (std::exchange(names_, names) != names) {
-            which_->clear();
-            which_->addItems(names);
-        }
+        which_->offer(names);
         which_->setVisible(names.size() > 1);
         const DetectorFilms* shown = chosen();
         if (shown == nullptr) {
@@ -107,7 +104,6 @@ private:
 
     Film* film_ = new Film;
     ChoiceInput* which_ = new ChoiceInput("detector", {}, [this](int) { refresh(); });
-    QStringList names_;
 };
 
 } // namespace

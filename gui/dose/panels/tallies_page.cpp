@@ -55,11 +55,7 @@ private:
         for (std::size_t i = 0; result != nullptr && i < result->regions.size(); ++i) {
             subjects << qt(result->regions[i].name);
         }
-        if (std::exchange(subjects_, subjects) != subjects) {
-            subject_->clear();
-            subject_->addItems(subjects);
-            subject_->setCurrentIndex(subjects.size() > 1 ? 1 : 0);
-        }
+        subject_->offer(subjects, subjects.size() > 1 ? 1 : 0);
         chart_->set_chart(
             {.note = "Add a scoring region with bins to see its dose along its length."});
         if (result == nullptr || !measured.dose) {
@@ -131,7 +127,6 @@ private:
     ResultTable* table_ = new ResultTable;
     ChartView* chart_ = new ChartView;
     ChoiceInput* subject_ = new ChoiceInput("subject", {}, [this](int) { refresh(); });
-    QStringList subjects_;
     ScaledUnit unit_;
 };
 

@@ -4,7 +4,6 @@
 #include "compute/io/csv.h"
 #include "compute/io/files.h"
 #include "gui/widgets/controls.h"
-#include "gui/widgets/file_dialogs.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -76,7 +75,7 @@ void ResultPage::add_export(const QString& name, const QString& label,
 }
 
 void ResultPage::say_empty(const QString& name) const {
-    frame_.banner.say(Banner::Topic::notice, name + ": there is nothing to export yet.");
+    frame_.say_nothing_to_export(name);
 }
 
 void ResultPage::export_table(const QString& name, const ResultTable& table) {
@@ -84,11 +83,7 @@ void ResultPage::export_table(const QString& name, const ResultTable& table) {
         say_empty(name);
         return;
     }
-    const std::string csv = table.csv();
-    const auto file = ask_to_save(this, "Export " + name, name.toLower(), {"CSV (*.csv)"});
-    if (!file.empty()) {
-        frame_.save(file, [file, csv] { write_text(file, csv); });
-    }
+    frame_.export_csv(this, name, table.csv());
 }
 
 void ResultPage::export_chart(const QString& name, const Chart& chart,
@@ -106,10 +101,7 @@ void ResultPage::export_chart(const QString& name, const Chart& chart,
                 write_chart(chart, file);
             }
         };
-    if (const auto file = ask_to_save(this, "Export " + name, name.toLower(), formats);
-        !file.empty()) {
-        frame_.save(file, [write, file] { write(file); });
-    }
+    frame_.export_as(this, name, formats, write);
 }
 
 } // namespace kerma::gui
