@@ -94,6 +94,15 @@ protected:
         return heap_mib();
     }
 
+    double heap_after(qint64 steps) {
+        window().files().open({tour_of_examples[0]});
+        pictures = 0;
+        for (qint64 done = 0; done < steps; ++done) {
+            step();
+        }
+        return heap_after_a_tour();
+    }
+
     int pictures = 0; ///< of runs that were under way
 
 private:
@@ -153,17 +162,13 @@ private:
 
 TEST_F(RandomUse, LeavesAWindowThatWorksAndHoldsNoMoreMemory) {
     const qint64 steps = qEnvironmentVariableIntegerValue("KERMA_RANDOM_STEPS").value_or(100);
-    const double before_mib = heap_after_a_tour();
-    window().files().open({tour_of_examples[0]});
-    for (qint64 done = 0; done < steps; ++done) {
-        step();
-    }
-    EXPECT_GT(pictures, steps / 20);
-    const double after_mib = heap_after_a_tour();
+    // Drivers keep each shader and kernel from its first use, and a tour does not use them all.
+    const double warm_mib = heap_after(100);
+    const double end_mib = heap_after(steps);
     fmt::print("{} steps and {} live updates; the heap went from {:.1f} to {:.1f} MiB\n", steps,
-               pictures, before_mib, after_mib);
-    // The driver keeps about 1 MiB for each of the 8 slice shaders, from its first use.
-    EXPECT_LT(after_mib, before_mib + 8);
+               pictures, warm_mib, end_mib);
+    EXPECT_GT(pictures, steps / 20);
+    EXPECT_LT(end_mib, warm_mib + 8); // room for a few shaders that were rare until then
 }
 
 } // namespace

@@ -95,9 +95,9 @@ Figure our_figure(const Case& scene, const DoseResult& result, const ExitFigures
                : bin.deposit.kev;
 }
 
-std::vector<Comparison> compare(Device device, const std::string& name,
+std::vector<Comparison> compare(Device device, bool in_full, const std::string& name,
                                 photon::Physics physics = {}) {
-    const std::uint64_t histories = device.is_cuda() ? 100'000'000 : 1'000'000;
+    const std::uint64_t histories = in_full ? 100'000'000 : 1'000'000;
     Case scene = make_case(name);
     scene.problem.physics = physics;
     const DoseResult result = run_dose(device, scene.problem, static_cast<double>(histories));
@@ -119,32 +119,32 @@ KERMA_DEVICE_SUITE(Geant4);
 
 TEST_P(Geant4, PointSourceInAWaterSphere) {
     for (const char* name : {"sphere_30", "sphere_100", "sphere_511", "sphere_1250"}) {
-        expect_agreement(compare(device(), name), in_full());
+        expect_agreement(compare(device(), in_full(), name), in_full());
     }
 }
 
 TEST_P(Geant4, PencilThroughWaterBoneAndLung) {
     for (const char* name : {"slab_30", "slab_60", "slab_140", "slab_511"}) {
-        expect_agreement(compare(device(), name), in_full());
+        expect_agreement(compare(device(), in_full(), name), in_full());
     }
 }
 
 TEST_P(Geant4, FoilsAboveTheirKEdges) {
     for (const char* name : {"lead_100", "iodine_40"}) {
-        expect_agreement(compare(device(), name), in_full());
+        expect_agreement(compare(device(), in_full(), name), in_full());
     }
 }
 
 TEST_P(Geant4, ParallelBeamThroughVoxels) {
     for (const char* name : {"voxel_60", "voxel_511"}) {
-        expect_agreement(compare(device(), name), in_full());
+        expect_agreement(compare(device(), in_full(), name), in_full());
     }
 }
 
 TEST_P(Geant4, FailsWithoutRayleighBindingOrFluorescence) {
     const auto failures = [&](const std::string& name, photon::Physics physics) {
-        const auto count =
-            std::ranges::count(compare(device(), name, physics), false, &Comparison::passes);
+        const auto count = std::ranges::count(compare(device(), in_full(), name, physics), false,
+                                              &Comparison::passes);
         fmt::print("{}: {} rows fail\n", name, count);
         return count;
     };
