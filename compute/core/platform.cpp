@@ -33,7 +33,10 @@ int first_allowed_core() {
 }
 
 const void* module_symbol(const std::string& module, const char* symbol) {
-    const std::string file = "$ORIGIN/../lib/kerma/" + module + ".so";
+    // Not $ORIGIN: where a profiler or sanitizer wraps dlopen, that is the wrapper's folder.
+    const std::filesystem::path file =
+        std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/kerma" /
+        (module + ".so");
     void* const handle =
         dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL); // for its libraries' plug-ins
     const void* const found = handle != nullptr ? dlsym(handle, symbol) : nullptr;

@@ -1,9 +1,8 @@
 // A scene's TOML before it becomes a Scene. Letter case in keys does not matter.
 #pragma once
 
+#include "compute/io/toml.h"
 #include "compute/model/field.h"
-
-#include <toml++/toml.h>
 
 namespace kerma {
 

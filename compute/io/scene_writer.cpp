@@ -2,11 +2,11 @@
 
 #include "compute/io/as_saved.h"
 #include "compute/io/files.h"
+#include "compute/io/toml.h"
 #include "compute/model/scene_check.h"
 #include "compute/model/scene_fields.h"
 
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <sstream>
 

@@ -6,9 +6,8 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
 
 set(compute ${PROJECT_SOURCE_DIR}/compute)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${compute}/io/*.cpp)
-# scene_toml.cpp holds toml++'s parser, whose hints to clang's optimiser are wrong for bad input.
 list(FILTER sources EXCLUDE REGEX
-    "(scene_toml|_writer|csv|/picture|itk_picture|preview|rtdose_file|list_file|stir_file)\\.cpp$")
+    "(_writer|csv|/picture|itk_picture|preview|rtdose_file|list_file|stir_file)\\.cpp$")
 list(APPEND sources ${compute}/core/text.cpp ${compute}/model/lattice.cpp
     ${compute}/study/lesson/lesson.cpp ${compute}/study/lesson/setup.cpp)
 

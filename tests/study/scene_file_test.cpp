@@ -64,6 +64,8 @@ TEST(SceneFile, NamesTheCauseOfEachMistake) {
         {"radius_mm = 20", "radius_mm = 20\nlength_mm = 3", "my.toml:9", "does not apply"},
         {"radius_mm = 20", "radius_mm = 20\nRADIUS_MM = 3", "radius_mm", "twice"},
         {"\"water\"", "'watre'", "object 'ball'", "Did you mean 'water'"},
+        {"\"water\"", "Öl", "my.toml:6", "not valid TOML"},
+        {"[run]", "[=run]", "my.toml:2", "not valid TOML"},
         {"\"sphere\"", "'ball'", "my.toml:7", "box, sphere"},
         {"energy_kev = 60", "energy_kev = 25000", "my.toml:15", "from 1 to 20000 keV"},
         {"energy_kev = 60", "", "source 'tube'", "no energy"},
@@ -103,6 +105,7 @@ TEST(SceneFile, SetChangesAnyKey) {
     EXPECT_EQ(scene.sources[0].position_mm, DVec3(1, 2, 3));
     EXPECT_FALSE(scene.run.histories);
     EXPECT_EQ(scene.grid.voxel_mm, std::vector{2.0});
+    EXPECT_EQ(parse(clean, {"object.ball.name=Öl"}).objects[0].name, "Öl");
 
     const auto setting = [](const std::string& text) { return [text] { parse(clean, {text}); }; };
     EXPECT_THAT(setting("run.sede=2"), refuses_with("--set run.sede=2", "'seed'"));
