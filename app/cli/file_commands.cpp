@@ -53,7 +53,7 @@ void describe_volume(const Volume& volume, const std::vector<std::string>& probe
         rows.push_back({fmt::format("Axis {}", axis + 1), triple_text(grid.axes[axis])});
     }
     for (const std::string& probe : probes) {
-        const std::vector<double> mm = numbers_of("--probe", probe, "-12.5,0,40");
+        const std::vector<double> mm = numbers_of("--probe", probe, "-12.5,0,40", INFINITY);
         const std::optional<float> value = volume.value_at({mm[0], mm[1], mm[2]});
         report.json["probes"].push_back(value ? Json(*value) : Json());
         rows.push_back({"At " + probe, value ? fmt::format("{:g}", *value) : "outside the volume"});

@@ -8,11 +8,11 @@
 namespace kerma::cli {
 
 std::vector<double> numbers_of(std::string_view option, const std::string& text,
-                               std::string_view example) {
+                               std::string_view example, double limit) {
     const std::vector<std::string_view> parts = split(text, ',');
     std::vector<double> numbers;
     for (const std::string_view part : parts) {
-        if (const auto number = to_number(trim(part)); number && std::abs(*number) < 1e9) {
+        if (const auto number = to_number(trim(part)); number && std::abs(*number) < limit) {
             numbers.push_back(*number);
         }
     }

@@ -177,12 +177,13 @@ TEST_F(Cli, ComputesDoseInRealCts) {
         const json result = cli("run ct.toml -o out --histories 2e5 --json").parsed();
         EXPECT_NEAR(result["deposited_kev"]["value"].get<double>(), 32.5, 12.5) << ct;
         const json probes = cli(fmt::format("info out/dose.nrrd --json --probe={0},{1},{3} "
-                                            "--probe={0},{2},{3} --probe=9e4,0,0",
+                                            "--probe={0},{2},{3} --probe=9e4,0,0 --probe=1e12,0,0",
                                             middle[0], middle[1] - 40, middle[1] + 40, middle[2]))
                                 .parsed()["probes"];
         EXPECT_GT(probes[0].get<double>(), 2 * probes[1].get<double>()) << ct;
         EXPECT_GT(probes[1], 0) << ct;
         EXPECT_TRUE(probes[2].is_null());
+        EXPECT_TRUE(probes.at(3).is_null());
     }
 }
 
