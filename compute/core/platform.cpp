@@ -5,7 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <clocale>
 #include <memory>
 #include <stdexcept>
 
@@ -44,13 +43,6 @@ const void* module_symbol(const std::string& module, const char* symbol) {
         throw std::runtime_error(dlerror());
     }
     return found;
-}
-
-void in_plain_locale(const std::function<void()>& call) {
-    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-    const locale_t users = uselocale(plain);
-    call();
-    uselocale(users);
 }
 
 bool may_read(const std::filesystem::path& path) {

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdio>
 #include <filesystem>
-#include <functional>
 
 namespace kerma {
 
@@ -20,9 +19,6 @@ int first_allowed_core();
 /// Loads a module from lib/kerma beside the program's bin, for good, and finds a symbol in it.
 /// Throws std::runtime_error in the loader's words.
 const void* module_symbol(const std::string& module, const char* symbol);
-
-/// Calls into a C library, which must not throw, with this thread in the "C" locale.
-void in_plain_locale(const std::function<void()>& call);
 
 // These three set errno when they return false.
 bool may_read(const std::filesystem::path& path);

@@ -1,66 +1,41 @@
-#include "compute/core/platform.h"
 #include "compute/core/text.h"
+#include "compute/io/as_saved.h"
 #include "compute/io/files.h"
 #include "compute/io/image/formats.h"
+#include "compute/io/nrrd_header.h"
 #include "compute/io/slice_stack.h"
 #include "compute/io/volume_formats.h"
 #include "compute/io/voxel_stream.h"
 
-#include <NrrdIO.h>
-
+#include <algorithm>
 #include <cmath>
-#include <mutex>
 
 namespace kerma {
 namespace {
 
 namespace fs = std::filesystem;
 
-using Text = std::unique_ptr<char, decltype(&std::free)>;
+constexpr int most_axes = 16;
 
-struct Header {
-    std::unique_ptr<Nrrd, decltype(&nrrdNuke)> nrrd{nrrdNew(), nrrdNuke};
-    std::unique_ptr<NrrdIoState, decltype(&nrrdIoStateNix)> io{nrrdIoStateNew(), nrrdIoStateNix};
-    OpenFile data; ///< at the first voxel
-};
-
-/// NrrdIO's last message is the innermost: "[nrrd] function: cause".
-std::string cause_of_failure() {
-    const Text messages(biffGetDone(NRRD), std::free);
-    const std::string_view last = split(trim(messages.get()), '\n').back();
-    return std::string(trim(last.substr(last.find(':') + 1)));
+bool is_among(std::string_view name, std::string_view names) {
+    return std::ranges::count(split(names, ' '), name) > 0;
 }
 
-Header read_header(const fs::path& file) {
-    static std::mutex shared_messages;
-    const std::scoped_lock lock(shared_messages);
-    Header header;
-    header.io->skipData = AIR_TRUE;
-    header.io->keepNrrdDataFileOpen = AIR_TRUE;
-    // NrrdIO reads numbers in the thread's locale, where a German one expects decimal commas.
-    bool failed = false;
-    in_plain_locale(
-        [&] { failed = nrrdLoad(header.nrrd.get(), file.c_str(), header.io.get()) != 0; });
-    if (failed) {
-        throw InputError("is not a whole NRRD file: {}", cause_of_failure());
-    }
-    header.data.reset(header.io->dataFile);
-    if (!header.data ||
-        (header.io->encoding != nrrdEncodingRaw && header.io->encoding != nrrdEncodingGzip)) {
-        throw InputError("has {} encoding or several data files; save it as one raw or gzip file",
-                         header.io->encoding->name);
-    }
-    return header;
+std::size_t axis_count(const NrrdHeader& header) {
+    return header.integer("dimension", 1, most_axes);
 }
 
-IVec3 size_of(const Nrrd& nrrd) {
+IVec3 size_of(const NrrdHeader& header) {
+    const std::vector<double> sizes = header.numbers("sizes", axis_count(header));
+    const std::vector<std::string> kinds = header.words("kinds", sizes.size());
     DVec3 size{1};
-    for (int axis = 0; axis < static_cast<int>(nrrd.dim); ++axis) {
-        const NrrdAxisInfo& info = nrrd.axis[axis];
-        const bool spatial = info.kind == nrrdKindUnknown || nrrdKindIsDomain(info.kind) != 0;
-        if (axis < 3 && spatial) {
-            size[axis] = static_cast<double>(info.size);
-        } else if (info.size > 1 || axis < 3) {
+    for (int axis = 0; axis < std::ssize(sizes); ++axis) {
+        if (sizes[axis] != std::floor(sizes[axis]) || sizes[axis] < 1) {
+            throw header.fault("sizes", "whole numbers from 1 up");
+        }
+        if (axis < 3 && (kinds.empty() || is_among(kinds[axis], "domain space time none ???"))) {
+            size[axis] = sizes[axis];
+        } else if (sizes[axis] > 1 || axis < 3) {
             throw InputError(
                 "has several layers, components or time points; save one of them by itself");
         }
@@ -68,40 +43,114 @@ IVec3 size_of(const Nrrd& nrrd) {
     return checked_size(size);
 }
 
-NumberType type_of(const Header& header) {
-    const int type = header.nrrd->type;
-    NumberKind kind = NumberKind::real;
-    if (nrrdTypeIsIntegral[type] != 0) {
-        kind = nrrdTypeIsUnsigned[type] != 0 ? NumberKind::unsigned_integer
-                                             : NumberKind::signed_integer;
+NumberType type_of(const NrrdHeader& header) {
+    using enum NumberKind;
+    static const std::map<std::string_view, NumberType> types{
+        {"signedchar int8 int8_t", {signed_integer, 1}},
+        {"uchar unsignedchar uint8 uint8_t", {unsigned_integer, 1}},
+        {"short shortint signedshort signedshortint int16 int16_t", {signed_integer, 2}},
+        {"ushort unsignedshort unsignedshortint uint16 uint16_t", {unsigned_integer, 2}},
+        {"int signedint int32 int32_t", {signed_integer, 4}},
+        {"uint unsignedint uint32 uint32_t", {unsigned_integer, 4}},
+        {"longlong longlongint signedlonglong signedlonglongint int64 int64_t",
+         {signed_integer, 8}},
+        {"ulonglong unsignedlonglong unsignedlonglongint uint64 uint64_t", {unsigned_integer, 8}},
+        {"float", {real, 4}},
+        {"double", {real, 8}}};
+    const std::string name = header.name("type");
+    const auto found = std::ranges::find_if(
+        types, [&name](const auto& entry) { return is_among(name, entry.first); });
+    if (found == types.end()) {
+        throw header.fault("type", "a type of number, such as short or float");
     }
-    return {kind, static_cast<int>(nrrdTypeSize[type]),
-            header.io->endian == airEndianBig ? std::endian::big : std::endian::little};
+    NumberType type = found->second;
+    if (header.name("endian") == "big") {
+        type.order = std::endian::big;
+    } else if (header.name("endian") != "little" && type.bytes > 1) {
+        throw header.fault("endian", "little or big");
+    }
+    return type;
 }
 
-/// A vector of the header's space, in LPS.
-DVec3 to_lps(const Nrrd& nrrd, const double* vector) {
-    DVec3 lps{vector[0], vector[1], nrrd.spaceDim > 2 ? vector[2] : 0};
-    if (nrrd.space == nrrdSpaceRightAnteriorSuperior ||
-        nrrd.space == nrrdSpaceRightAnteriorSuperiorTime) {
-        lps *= DVec3(-1, -1, 1);
-    } else if (nrrd.space == nrrdSpaceLeftAnteriorSuperior ||
-               nrrd.space == nrrdSpaceLeftAnteriorSuperiorTime) {
-        lps.y *= -1;
+/// The coordinates that a header's vectors are in.
+struct Space {
+    std::size_t dimensions = 0; ///< 0 if it has none
+    DVec3 to_lps{1};
+    double mm_per_unit = 1;
+
+    DVec3 in_lps_mm(const std::vector<double>& vector) const {
+        DVec3 own{0};
+        std::copy_n(vector.begin(), std::min<std::size_t>(dimensions, 3), &own.x);
+        return own * to_lps * mm_per_unit;
     }
-    return lps;
+};
+
+double mm_per_unit(const NrrdHeader& header) {
+    static const std::map<std::string, double> units{{"", 1},    {"mm", 1},    {"cm", 10},
+                                                     {"m", 1e3}, {"um", 1e-3}, {"microns", 1e-3}};
+    std::string unit = to_lower(header.text("space units"));
+    unit.erase(0, unit.starts_with('"') ? 1 : 0);
+    unit = unit.substr(0, unit.find_first_of("\" \t"));
+    if (!units.contains(unit)) {
+        throw header.fault("space units", "mm, cm, m or um");
+    }
+    return units.at(unit);
 }
 
-DMat3 steps_of(const Nrrd& nrrd, Warnings& warnings) {
-    DMat3 steps{1};
-    for (int axis = 0; axis < std::min(static_cast<int>(nrrd.dim), 3); ++axis) {
-        if (nrrd.spaceDim > 0) {
-            steps[axis] = to_lps(nrrd, nrrd.axis[axis].spaceDirection);
-        } else if (!std::isnan(nrrd.axis[axis].spacing)) {
-            steps[axis] *= nrrd.axis[axis].spacing;
+Space space_of(const NrrdHeader& header) {
+    Space space{.mm_per_unit = mm_per_unit(header)};
+    std::string name = header.name("space");
+    if (name.empty()) {
+        space.dimensions = header.integer("space dimension", 1, most_axes);
+        return space;
+    }
+    space.dimensions = 3;
+    if (name.ends_with("time") || is_among(name, "rast last lpst scannerxyzt")) {
+        space.dimensions = 4;
+        name.resize(name.rfind('t'));
+    }
+    if (is_among(name, "ras rightanteriorsuperior")) {
+        space.to_lps = {-1, -1, 1};
+    } else if (is_among(name, "las leftanteriorsuperior")) {
+        space.to_lps = {1, -1, 1};
+    } else if (!is_among(name, "lps leftposteriorsuperior scannerxyz 3drighthanded 3dlefthanded")) {
+        throw header.fault("space", "one that NRRD names, such as LPS or RAS");
+    }
+    return space;
+}
+
+/// Nothing if the field is absent.
+std::vector<DVec3> vectors_mm(const NrrdHeader& header, std::string_view field, std::size_t count) {
+    const Space space = space_of(header);
+    if (space.dimensions == 0 && !header.text(field).empty()) {
+        throw InputError("has '{}' but no 'space', which tells LPS from RAS; add one", field);
+    }
+    std::vector<DVec3> vectors;
+    for (const std::vector<double>& vector : header.vectors(field, count, space.dimensions)) {
+        vectors.push_back(space.in_lps_mm(vector));
+    }
+    return vectors;
+}
+
+bool has_pixel_size(const NrrdHeader& header) {
+    const std::vector<double> spacings = header.numbers("spacings", axis_count(header));
+    return !header.text("space directions").empty() ||
+           (!spacings.empty() && !std::isnan(spacings[0]));
+}
+
+DMat3 steps_of(const NrrdHeader& header, Warnings& warnings) {
+    const std::size_t axes = axis_count(header);
+    const std::vector<DVec3> directions = vectors_mm(header, "space directions", axes);
+    const std::vector<double> spacings = header.numbers("spacings", axes);
+    DMat3 steps{mm_per_unit(header)};
+    for (int axis = 0; axis < std::min(static_cast<int>(axes), 3); ++axis) {
+        if (!directions.empty()) {
+            steps[axis] = directions[axis];
+        } else if (!spacings.empty() && !std::isnan(spacings[axis])) {
+            steps[axis] *= spacings[axis];
         }
     }
-    if (nrrd.spaceDim == 0) {
+    if (directions.empty()) {
         warnings.push_back(fmt::format("has no space directions; its axes are taken as LPS, in "
                                        "steps of {:g}, {:g} and {:g} mm",
                                        steps[0].x, steps[1].y, steps[2].z));
@@ -109,28 +158,38 @@ DMat3 steps_of(const Nrrd& nrrd, Warnings& warnings) {
     return steps;
 }
 
-double mm_per_unit(const Nrrd& nrrd) {
-    static const std::map<std::string, double> units{{"", 1},    {"mm", 1},    {"cm", 10},
-                                                     {"m", 1e3}, {"um", 1e-3}, {"microns", 1e-3}};
-    const std::string unit = nrrd.spaceUnits[0] != nullptr ? nrrd.spaceUnits[0] : "";
-    if (!units.contains(unit)) {
-        throw InputError("its space units are '{}'; use mm, cm, m or um", unit);
-    }
-    return units.at(unit);
+DVec3 origin_of(const NrrdHeader& header) {
+    const std::vector<DVec3> origin = vectors_mm(header, "space origin", 1);
+    return origin.empty() || std::isnan(origin[0].x) ? DVec3{0} : origin[0];
 }
 
-std::string unit_of(const Nrrd& nrrd) {
-    const Text unit(nrrdKeyValueGet(&nrrd, "unit"), std::free);
-    return unit ? unit.get() : "";
-}
-
-std::vector<float> read_values(Header& header, const IVec3& size, const Progress& progress) {
-    const bool zipped = header.io->encoding == nrrdEncodingGzip;
-    VoxelStream stream(std::move(header.data), zipped ? Compression::deflate : Compression::none);
-    if (zipped) { // NrrdIO has done the skipping in raw data
-        stream.skip(header.io->byteSkip);
+/// `data` is `file`, read as far as the end of its header.
+std::vector<float> read_values(const NrrdHeader& header, fs::path file, OpenFile data,
+                               const Progress& progress) {
+    const IVec3 size = size_of(header);
+    const NumberType type = type_of(header);
+    const bool zipped = is_among(header.name("encoding"), "gz gzip");
+    if (!zipped && header.name("encoding") != "raw") {
+        throw header.fault("encoding", "raw or gzip");
     }
-    return stream.read_voxels(size, type_of(header), {}, progress);
+    if (const std::string name = header.text("data file"); !name.empty()) {
+        file = named_file(file.parent_path(), name);
+        require_file(file);
+        data = open_file(file);
+    }
+    constexpr std::int64_t most_skipped = 1'000'000'000'000;
+    for (std::int64_t lines = header.integer("line skip", 0, most_skipped);
+         lines > 0 && std::feof(data.get()) == 0 && std::ferror(data.get()) == 0;) {
+        lines -= std::fgetc(data.get()) == '\n' ? 1 : 0;
+    }
+    std::int64_t skipped = header.integer("byte skip", zipped ? 0 : -1, most_skipped);
+    if (skipped < 0) { // the voxels end the file
+        const auto left = static_cast<std::int64_t>(fs::file_size(file)) - std::ftell(data.get());
+        skipped = std::max<std::int64_t>(0, left - std::int64_t{type.bytes} * product(size));
+    }
+    VoxelStream stream(std::move(data), zipped ? Compression::deflate : Compression::none);
+    stream.skip(skipped);
+    return stream.read_voxels(size, type, {}, progress);
 }
 
 std::string vector_text(const DVec3& vector) {
@@ -140,32 +199,35 @@ std::string vector_text(const DVec3& vector) {
 } // namespace
 
 Volume read_nrrd(const fs::path& file, Warnings& warnings, const Progress& progress) {
-    Header header = read_header(file);
-    const Nrrd& nrrd = *header.nrrd;
-    const IVec3 size = size_of(nrrd);
-    const double scale = mm_per_unit(nrrd);
-    const DMat3 steps = steps_of(nrrd, warnings) * scale;
-    const DVec3 origin =
-        std::isnan(nrrd.spaceOrigin[0]) ? DVec3{0} : to_lps(nrrd, nrrd.spaceOrigin) * scale;
-    return volume_from_steps(size, steps, origin, read_values(header, size, progress),
-                             unit_of(nrrd), warnings, progress);
+    OpenFile opened = open_file(file);
+    const NrrdHeader header(opened.get());
+    const IVec3 size = size_of(header);
+    if (space_of(header).dimensions > 0 && header.text("space directions").empty()) {
+        throw InputError("has a 'space' but no 'space directions' in it; add them");
+    }
+    const DMat3 steps = steps_of(header, warnings);
+    const DVec3 origin = origin_of(header);
+    return volume_from_steps(size, steps, origin,
+                             read_values(header, file, std::move(opened), progress),
+                             header.value("unit"), warnings, progress);
 }
 
 Image read_nrrd_image(const fs::path& file, Warnings& warnings) {
-    Header header = read_header(file);
-    const Nrrd& nrrd = *header.nrrd;
-    const IVec3 size = size_of(nrrd);
+    OpenFile opened = open_file(file);
+    const NrrdHeader header(opened.get());
+    const IVec3 size = size_of(header);
     if (size.z > 1) {
         throw InputError("is a volume of {} slices, where an image is needed", size.z);
     }
-    Image image{checked_image_size(size.x, size.y), read_values(header, size, {})};
-    if (nrrd.spaceDim > 0 || !std::isnan(nrrd.axis[0].spacing)) {
-        const DMat3 steps = steps_of(nrrd, warnings) * mm_per_unit(nrrd);
+    Image image{checked_image_size(size.x, size.y),
+                read_values(header, file, std::move(opened), {})};
+    if (has_pixel_size(header)) {
+        const DMat3 steps = steps_of(header, warnings);
         if (const DVec2 mm{glm::length(steps[0]), glm::length(steps[1])}; mm.x * mm.y > 0) {
             image.pixel_mm = mm;
         }
     }
-    if (unit_of(nrrd) == radiograph_unit) {
+    if (header.value("unit") == radiograph_unit) {
         image.values = flip_rows(image.values, image.size);
     }
     return image;

@@ -188,8 +188,13 @@ std::vector<Parser> binary_parsers() {
     return {
         of_file("phase_space", given({phase_space_seed()}),
                 [](const fs::path& file, Warnings&) { read_phase_space(file, {}); }),
-        of_volumes("nrrd", given({"NRRD0004\ntype: short\ndimension: 2\nsizes: 2 1\nspacings: 1 "
-                                  "2\nendian: big\nbyte skip: 1\nencoding: raw\n\n-abcd"})),
+        of_volumes("nrrd",
+                   given({"NRRD0004\ntype: short\ndimension: 2\nsizes: 2 1\nspacings: 1 "
+                          "2\nendian: big\nbyte skip: 1\nencoding: raw\n\n-abcd",
+                          "NRRD0005\n# a\ntype: uchar\ndimension: 4\nsizes: 1 1 1 1\nspace: "
+                          "RAST\nspace directions: (1,0,0,0) (0,1,0,0) (0,0,1,0) none\n"
+                          "space units: \"cm\"\nline skip: 1\nbyte skip: -1\nencoding: "
+                          "raw\ndata file: seed.nrrd\n"})),
         of_volumes("mha", given({})),
         of_volumes("nii",
                    [](Folder folder) {

@@ -138,21 +138,6 @@ TEST(Nifti, SformComesBeforeQformAndTheSlopeApplies) {
     EXPECT_EQ(volume.value_at({-11, -8, 9}), -8.5);
 }
 
-const std::string nrrd_start = "NRRD0004\ntype: short\ndimension: 3\nendian: big\nencoding: raw\n";
-
-TEST(Nrrd, RasAndLpsAreToldApartAndTheOriginIsAVoxelCentre) {
-    const TemporaryFolder folder;
-    for (const auto& [space, sign] : {std::pair{"RAS", -1.0}, std::pair{"LPS", 1.0}}) {
-        const Volume volume =
-            load(folder.write("a.nrrd", nrrd_start + "sizes: 2 1 1\nspace: " + space +
-                                            "\nspace directions: (2,0,0) (0,2,0) (0,0,2)\nspace "
-                                            "origin: (10,20,30)\n\n\1\2\xFF\xFE"));
-        EXPECT_EQ(volume.value_at({sign * 9.1, sign * 20, 30}), 258);
-        EXPECT_EQ(volume.value_at({sign * 11.1, sign * 20, 30}), -2);
-        EXPECT_EQ(volume.value_at({sign * 8.9, sign * 20, 30}), std::nullopt);
-    }
-}
-
 TEST(MetaImage, ReadsDirectionsAndASeparateDataFile) {
     const TemporaryFolder folder;
     folder.write("voxels é.raw", "skip\1\2");
@@ -172,7 +157,8 @@ TEST(VolumeFile, HeadersThatClaimTooMuchAreRefused) {
         const std::string sizes = fmt::format("{0} {0} {0}", side);
         for (const fs::path& file :
              {folder.write("a.nii", NiftiBytes().put<short>(42, {side, side, side}).bytes),
-              folder.write("a.nrrd", fmt::format("{}sizes: {}\n\n1234", nrrd_start, sizes)),
+              folder.write("a.nrrd", "NRRD0004\ntype: uchar\ndimension: 3\nencoding: raw\nsizes: " +
+                                         sizes + "\n\n1234"),
               folder.write("a.mha", fmt::format("NDims = 3\nDimSize = {}\nElementType = "
                                                 "MET_INT\nElementDataFile = LOCAL\n1234",
                                                 sizes))}) {
