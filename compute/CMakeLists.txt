@@ -50,7 +50,8 @@ target_compile_options(kerma_mesh PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--fmad=fals
 
 include(io/itk.cmake)
 kerma_compute_library(io PUBLIC kerma_analysis
-    PRIVATE ${ITK_LIBRARIES} PNG::PNG assimp::assimp tomlplusplus::tomlplusplus)
+    PRIVATE ${ITK_LIBRARIES} PNG::PNG assimp::assimp nlohmann_json::nlohmann_json
+            tomlplusplus::tomlplusplus)
 target_include_directories(kerma_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 
 kerma_compute_library(study

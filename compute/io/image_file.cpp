@@ -35,7 +35,7 @@ Image read_any(const fs::path& file, Warnings& warnings) {
         return read_dicom_picture(file, warnings);
     }
     if (start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv) {
-        return read_picture(file, PictureFormat::tiff);
+        return read_tiff(file);
     }
     if (start.starts_with("BM")) {
         return read_bmp(file);
@@ -88,6 +88,22 @@ IVec2 checked_image_size(double width, double height) {
     return {width, height};
 }
 
+void require_room_for(const IVec2& size, std::uintmax_t file_bytes) {
+    constexpr std::size_t most_pixels_a_byte = 8 * best_deflate_ratio; // of one bit each
+    if (std::size_t{1} * size.x * size.y > most_pixels_a_byte * file_bytes) {
+        throw cut_off_picture();
+    }
+}
+
+std::optional<DVec2> unless_customary(const DVec2& pixel_mm) {
+    const bool customary = std::ranges::any_of(
+        std::to_array<double>({1, 25.4, 72, 96, 144, 150, 180, 240, 300, 350}),
+        [&pixel_mm](double per_inch) { return std::abs(pixel_mm.x * per_inch / 25.4 - 1) < 1e-3; });
+    const bool known = !customary && std::min(pixel_mm.x, pixel_mm.y) > 0 &&
+                       std::isfinite(pixel_mm.x * pixel_mm.y);
+    return known ? std::optional{pixel_mm} : std::nullopt;
+}
+
 Image grey_image(const IVec2& size, int channels, std::vector<float> samples) {
     if (channels == 1) {
         return {size, std::move(samples)};
@@ -113,6 +129,11 @@ Image grey_image(const IVec2& size, int channels, std::vector<float> samples) {
 
 InputError cut_off_picture() {
     return InputError("is cut off or damaged. Copy or save it again");
+}
+
+InputError undecodable_picture() {
+    return InputError("is cut off, damaged, or of a kind that cannot be decoded. Copy it again, or "
+                      "save it as PNG");
 }
 
 bool names_a_picture(const fs::path& file) {

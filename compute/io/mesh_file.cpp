@@ -12,8 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace mesh_io;
 
-constexpr std::uintmax_t max_file_bytes = std::uintmax_t{8} << 30;
-
 struct Format {
     std::string_view extension;
     decltype(&read_stl) read;

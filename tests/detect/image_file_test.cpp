@@ -33,22 +33,25 @@ std::string bmp(int header, const IVec2& size, int bits, const std::string& pale
     return bytes + palette + rows;
 }
 
-/// Two pixels in a row.
-std::string tiff(int bits, int interpretation, int sample_format, const std::string& pixels) {
-    const std::vector<std::pair<int, std::int64_t>> tags{{256, 2},
-                                                         {257, 1},
-                                                         {258, bits},
-                                                         {259, 1},
-                                                         {262, interpretation},
-                                                         {273, 8},
-                                                         {277, 1},
-                                                         {278, 1},
-                                                         {279, std::ssize(pixels)},
-                                                         {339, sample_format}};
+/// Tags and their one or two values; none takes the tag away.
+using Tags = std::map<int, std::vector<std::int64_t>>;
+
+/// Two grey pixels of 8 bits in a row, unless `tags` say otherwise.
+std::string tiff(Tags tags, const std::string& pixels) {
+    tags.merge(Tags{{256, {2}},
+                    {257, {1}},
+                    {258, {8}},
+                    {259, {1}},
+                    {262, {1}},
+                    {273, {8}},
+                    {277, {1}},
+                    {279, {std::ssize(pixels)}}});
+    std::erase_if(tags, [](const auto& tag) { return tag.second.empty(); });
     std::string bytes = "II" + packed({{42, 2}, {8 + std::ssize(pixels), 4}}) + pixels +
                         packed({{std::ssize(tags), 2}});
-    for (const auto& [tag, value] : tags) {
-        bytes += packed({{tag, 2}, {3, 2}, {1, 4}, {value, 4}});
+    for (const auto& [tag, values] : tags) {
+        bytes += packed(
+            {{tag, 2}, {3, 2}, {std::ssize(values), 4}, {values.front(), 2}, {values.back(), 2}});
     }
     return bytes + packed({{0, 4}});
 }
@@ -115,10 +118,37 @@ TEST_F(ImageFile, BmpHasAnyHeaderPaletteAndRowOrder) {
 }
 
 TEST_F(ImageFile, TiffMayHoldFloatsOrHaveZeroForWhite) {
-    EXPECT_THAT(read_bytes(tiff(8, 0, 1, packed({{5, 1}, {250, 1}}))).values, ElementsAre(250, 5));
-    EXPECT_THAT(read_bytes(tiff(32, 1, 3, packed({{0xBFC00000, 4}, {0x7FC00000, 4}}))).values,
-                ElementsAre(-1.5, -1.5));
+    EXPECT_THAT(read_bytes(tiff({{262, {0}}}, packed({{5, 1}, {250, 1}}))).values,
+                ElementsAre(250, 5));
+    EXPECT_THAT(
+        read_bytes(tiff({{258, {32}}, {339, {3}}}, packed({{0xBFC00000, 4}, {0x7FC00000, 4}})))
+            .values,
+        ElementsAre(-1.5, -1.5));
     EXPECT_THAT(warnings, ElementsAre(testing::HasSubstr("1 pixels are not finite")));
+}
+
+TEST_F(ImageFile, TiffKeepsItsBitsInTilesAndItsAlphaInAnyLayout) {
+    std::string tile = packed({{300, 2}, {40000, 2}});
+    tile.resize(std::size_t{2} * 16 * 16);
+    const Tags tiled{{258, {16}}, {273, {}},  {279, {}},   {322, {16}},
+                     {323, {16}}, {324, {8}}, {325, {512}}};
+    EXPECT_THAT(read_bytes(tiff(tiled, tile)).values, ElementsAre(300, 40000));
+
+    const Tags planes{{273, {8, 10}}, {277, {2}}, {279, {2, 2}}, {284, {2}}};
+    for (const std::string& bytes :
+         {tiff({{277, {2}}}, "\5\xFF\7\1"), tiff(planes, "\5\7\xFF\1")}) {
+        EXPECT_THAT(read_bytes(bytes).values, ElementsAre(5, 7));
+        EXPECT_THAT(read_bytes(bytes).mask, ElementsAre(1, 0));
+    }
+    EXPECT_THAT(read_bytes(tiff({{256, {1}}, {257, {2}}, {274, {4}}}, "\5\7")).values,
+                ElementsAre(7, 5)); // from the bottom up
+    EXPECT_THAT(read_bytes(tiff({{258, {1}}}, "\x40.")).values, ElementsAre(0, 255));
+}
+
+TEST_F(ImageFile, ATiffsDateMayBeShorterThanItsTwentyLetters) {
+    std::string bytes = tiff({{306, {'1', '1'}}}, "\5\7");
+    bytes[bytes.find(packed({{306, 2}})) + 2] = 2; // text
+    EXPECT_THAT(read_bytes(bytes).values, ElementsAre(5, 7));
 }
 
 TEST_F(ImageFile, BadFilesAreRefusedWithTheCause) {

@@ -7,7 +7,7 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
 set(compute ${PROJECT_SOURCE_DIR}/compute)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${compute}/io/*.cpp)
 list(FILTER sources EXCLUDE REGEX
-    "(_writer|csv|/picture|itk_picture|preview|rtdose_file|list_file|stir_file)\\.cpp$")
+    "(_writer|csv|/picture|preview|rtdose_file|list_file|stir_file)\\.cpp$")
 list(APPEND sources ${compute}/core/text.cpp ${compute}/model/lattice.cpp
     ${compute}/study/lesson/lesson.cpp ${compute}/study/lesson/setup.cpp)
 

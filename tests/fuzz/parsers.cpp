@@ -13,6 +13,7 @@
 #include "compute/study/detect/match_files.h"
 #include "compute/study/lesson/lesson.h"
 #include "tests/support/box_stl.h"
+#include "tests/support/gltf_sample.h"
 #include "tests/support/gpet_sample.h"
 #include "tests/support/made_up_ace.h"
 #include "tests/support/raw_files.h"
@@ -71,14 +72,17 @@ Parser of_volumes(const std::string& extension, const SeedMaker& more) {
                    [](const fs::path& file, Warnings& warnings) { read_volume(file, warnings); });
 }
 
-Parser of_meshes(const std::string& extension, const std::string& by_hand) {
+Parser of_meshes(const std::string& extension, const Seeds& by_hand) {
     const auto seeds = [extension, by_hand](Folder folder) {
+        const fs::path file = folder / (extension == "gltf" ? "seed.glb" : "seed." + extension);
         Warnings warnings;
         write_mesh({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
                     {{0, 1, 2}, {0, 3, 1}},
                     {{"floor", Colour{255, 0, 0}, 1}, {"wall", {}, 1}}},
-                   folder / ("seed." + extension), warnings);
-        return Seeds{file_text(folder / ("seed." + extension)), by_hand};
+                   file, warnings);
+        Seeds all = by_hand;
+        all.push_back(file_text(file));
+        return all;
     };
     return of_file(extension, seeds,
                    [](const fs::path& file, Warnings& warnings) { read_mesh(file, warnings); });
@@ -143,6 +147,19 @@ std::string phase_space_seed() {
     return {reinterpret_cast<const char*>(records.data()), sizeof records};
 }
 
+Seeds picture_seeds(Folder folder) {
+    // A JPEG of one grey block: each Huffman table has a single code.
+    const std::string codes = '\1' + std::string(16, '\0');
+    Seeds seeds{"\xFF\xD8\xFF\xDB\0\x43\0"s + std::string(64, '\1') +
+                "\xFF\xC0\0\x0B\x08\0\x08\0\x08\1\1\x11\0\xFF\xC4\0\x14\0"s + codes +
+                "\xFF\xC4\0\x14\x10"s + codes + "\xFF\xDA\0\x08\1\1\0\0\x3F\0\x3F\xFF\xD9"s};
+    for (const char* name : {"seed.png", "seed.tif"}) {
+        write_image(Image::blank({3, 2}), folder / name);
+        seeds.push_back(file_text(folder / name));
+    }
+    return seeds;
+}
+
 std::vector<Parser> text_parsers() {
     return {
         of_file("toml", stored({"format1.toml", "format1-pet.toml", "format1-neutron.toml"}),
@@ -173,12 +190,13 @@ std::vector<Parser> text_parsers() {
                 return Seeds{"datapath = tables\n92235.80c 233 u235 0 1 +\n 1 40 0 0 2.5e-8\n"};
             },
             read_library),
-        of_meshes("obj", "v 0 0 0 1 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\ng a\nf 1/1 2//2 -2 \\\n4\n"),
-        of_meshes("off", "NOFF 3 1 0\n0 0 0 0 0 1\n1 0 0 0 0 1\n0 1 0 0 0 1\n3 0 1 2 0.5 0 1\n"),
-        of_meshes("ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty "
-                         "float y\nproperty float z\nelement face 1\nproperty list uchar int "
-                         "vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"),
-        of_meshes("stl", box_stl(DVec3{0}, DVec3{1}, 1))};
+        of_meshes("obj", {"v 0 0 0 1 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\ng a\nf 1/1 2//2 -2 \\\n4\n"}),
+        of_meshes("off", {"NOFF 3 1 0\n0 0 0 0 0 1\n1 0 0 0 0 1\n0 1 0 0 0 1\n3 0 1 2 0.5 0 1\n"}),
+        of_meshes("ply", {"ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty "
+                          "float y\nproperty float z\nelement face 1\nproperty list uchar int "
+                          "vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"}),
+        of_meshes("stl", {box_stl(DVec3{0}, DVec3{1}, 1)}),
+        of_meshes("gltf", {std::string(gltf_square)})};
 }
 
 std::vector<Parser> binary_parsers() {
@@ -220,6 +238,7 @@ std::vector<Parser> binary_parsers() {
                 return Seeds{file_text(folder / "seed.dcm")};
             },
             read_picture),
+        of_file("picture", picture_seeds, read_picture),
         of_file("bmp", given({bmp_header(2, 2) + std::string(16, 'x')}), read_picture)};
 }
 

@@ -217,7 +217,7 @@ TEST_F(MeshFiles, BadNumbersAndIndicesAreNamed) {
         EXPECT_THAT(reading(extension, bytes_of(mesh, extension)), refuses_with("vertex ", "NaN"));
     }
     auto gltf = nlohmann::json::parse(bytes_of(ball(1), ".gltf"));
-    gltf["accessors"][0]["count"] = 20; // of 24 vertices
+    gltf["accessors"][0]["count"] = 6; // of 8 vertices
     EXPECT_THAT(reading(".gltf", gltf.dump()), refuses_with("out of range"));
 }
 

@@ -19,7 +19,9 @@ struct StoredImage {
     Rescale rescale;
 };
 
+/// PNG or JPEG.
 Image read_picture(const std::filesystem::path& file, PictureFormat format);
+Image read_tiff(const std::filesystem::path& file);
 Image read_bmp(const std::filesystem::path& file);
 Image read_dicom_picture(const std::filesystem::path& file, Warnings& warnings);
 Image read_nrrd_image(const std::filesystem::path& file, Warnings& warnings);
@@ -32,9 +34,16 @@ void write_dicom_picture(const StoredImage& image, const std::filesystem::path& 
 /// A header's size as an image's. Throws InputError for none, or one past the limits.
 IVec2 checked_image_size(double width, double height);
 
+/// Throws InputError if so few bytes cannot hold the pixels, however well they are compressed.
+void require_room_for(const IVec2& size, std::uintmax_t file_bytes);
+
+/// What cameras and screens write says nothing about the object, and nor does ITK's default, 1 mm.
+std::optional<DVec2> unless_customary(const DVec2& pixel_mm);
+
 /// From interleaved grey, grey and alpha, RGB or RGBA.
 Image grey_image(const IVec2& size, int channels, std::vector<float> samples);
 
 InputError cut_off_picture();
+InputError undecodable_picture();
 
 } // namespace kerma

@@ -1,4 +1,4 @@
-// PNG, JPEG and TIFF, through ITK.
+// Through ITK, PNG and JPEG are read, and PNG and TIFF are written.
 #include "compute/io/image/formats.h"
 
 #include <itkJPEGImageIO.h>
@@ -6,7 +6,6 @@
 #include <itkTIFFImageIO.h>
 #include <tiffio.h>
 
-#include <algorithm>
 #include <fstream>
 
 namespace kerma {
@@ -58,59 +57,22 @@ bool jpeg_is_whole(const fs::path& file) {
     return false;
 }
 
-NumberType number_type_of(const itk::ImageIOBase& io) {
-    using enum itk::IOComponentEnum;
-    const itk::IOComponentEnum type = io.GetComponentType();
-    const NumberKind kind = type == FLOAT || type == DOUBLE ? NumberKind::real
-                            : type == CHAR || type == SHORT || type == INT
-                                ? NumberKind::signed_integer
-                                : NumberKind::unsigned_integer;
-    return {kind, static_cast<int>(io.GetComponentSize()), std::endian::native};
-}
-
-/// What cameras and screens write says nothing about the object, and nor does ITK's default, 1 mm.
-std::optional<DVec2> pixel_size_of(const itk::ImageIOBase& io, PictureFormat format) {
-    const DVec2 spacing{io.GetSpacing(0), io.GetSpacing(1)};
-    const bool customary = std::ranges::any_of(
-        std::to_array<double>({1, 25.4, 72, 96, 144, 150, 180, 240, 300, 350}),
-        [&spacing](double per_inch) { return std::abs(spacing.x * per_inch / 25.4 - 1) < 1e-3; });
-    const bool known = format != PictureFormat::jpeg && !customary &&
-                       std::min(spacing.x, spacing.y) > 0 && std::isfinite(spacing.x * spacing.y);
-    return known ? std::optional{spacing} : std::nullopt;
-}
-
-/// ITK does not tell.
-bool tiff_has_zero_for_white(const char* file) {
-    const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpen(file, "r"), TIFFClose);
-    std::uint16_t interpretation = 0;
-    return tiff && TIFFGetField(tiff.get(), TIFFTAG_PHOTOMETRIC, &interpretation) == 1 &&
-           interpretation == PHOTOMETRIC_MINISWHITE;
-}
-
 Image decode(itk::ImageIOBase& io, PictureFormat format) {
     io.ReadImageInformation();
     const IVec2 size = checked_image_size(static_cast<double>(io.GetDimensions(0)),
                                           static_cast<double>(io.GetDimensions(1)));
     const auto channels = static_cast<int>(io.GetNumberOfComponents());
-    if (channels > 4 || (io.GetNumberOfDimensions() > 2 && io.GetDimensions(2) > 1)) {
-        throw InputError("has several pages, or more than four channels; save one by itself");
-    }
-    constexpr std::size_t most_pixels_a_byte = 8 * best_deflate_ratio; // of one bit each
-    if (std::size_t{1} * size.x * size.y > most_pixels_a_byte * fs::file_size(io.GetFileName())) {
-        throw cut_off_picture();
-    }
+    require_room_for(size, fs::file_size(io.GetFileName()));
     select_all(io);
     std::vector<char> bytes(io.GetImageSizeInBytes());
     io.Read(bytes.data());
-    const NumberType type = number_type_of(io);
-    const Rescale rescale =
-        channels == 1 && format == PictureFormat::tiff && tiff_has_zero_for_white(io.GetFileName())
-            ? Rescale{-1, type.kind == NumberKind::real ? 0 : std::exp2(8 * type.bytes) - 1}
-            : Rescale{};
+    const NumberType type{NumberKind::unsigned_integer, static_cast<int>(io.GetComponentSize())};
     std::vector<float> samples(bytes.size() / type.bytes);
-    convert_numbers(bytes.data(), type, rescale, samples);
+    convert_numbers(bytes.data(), type, {}, samples);
     Image image = grey_image(size, channels, std::move(samples));
-    image.pixel_mm = pixel_size_of(io, format);
+    if (format == PictureFormat::png) {
+        image.pixel_mm = unless_customary({io.GetSpacing(0), io.GetSpacing(1)});
+    }
     return image;
 }
 
@@ -123,8 +85,7 @@ Image read_picture(const fs::path& file, PictureFormat format) {
     try {
         return decode(*io_for(format, file), format);
     } catch (const itk::ExceptionObject&) {
-        throw InputError("is cut off, damaged, or of a kind that cannot be decoded. Copy it again, "
-                         "or save it as PNG");
+        throw undecodable_picture();
     }
 }
 

@@ -1,9 +1,10 @@
-// A reader and a writer for each mesh format. assimp reads binary STL, and reads and writes glTF.
+// A reader and a writer for each mesh format. assimp reads binary STL, and writes glTF.
 // Version 6.0.5 was tried on the rest, and cannot take them:
 // - It holds single precision, where the others may hold double: the area of a unit sphere at
 //   survey coordinates comes out 25 % too large.
 // - It reads a text STL or a PLY that is cut off as a smaller or an empty mesh, with no error.
 // - It hangs on an OFF file with comments, mends a wrong index in one silently, and writes none.
+// - It crashes on a glTF file that is damaged.
 // - Its writers cannot put SPACE=LPS in a header.
 #pragma once
 
@@ -16,6 +17,7 @@
 
 namespace kerma::mesh_io {
 
+inline constexpr std::uintmax_t max_file_bytes = std::uintmax_t{8} << 30;
 inline constexpr double mm_per_metre = 1000;
 
 /// What each file says of itself, in words that 3D Slicer reads too.

@@ -1,5 +1,5 @@
 #include "compute/io/files.h"
-#include "compute/io/mesh/formats.h"
+#include "compute/io/mesh/gltf_data.h"
 #include "compute/io/mesh/parts.h"
 
 #include <assimp/Base64.hpp>
@@ -9,7 +9,6 @@
 #include <glm/gtc/color_space.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <memory>
 #include <span>
 
@@ -97,15 +96,6 @@ std::string glb_of(const Mesh& mesh, const std::filesystem::path& file) {
     return {static_cast<const char*>(blob->data), blob->size};
 }
 
-/// Takes the next chunk of a GLB file: its length, its type, and its bytes.
-std::string_view take_chunk(std::string_view& bytes) {
-    std::uint32_t length = 0;
-    std::memcpy(&length, &bytes.front(), sizeof length);
-    const std::string_view chunk = bytes.substr(8, length);
-    bytes.remove_prefix(8 + chunk.size());
-    return chunk;
-}
-
 } // namespace
 
 void write_glb(const Mesh& mesh, const std::filesystem::path& file, Warnings& /*warnings*/) {
@@ -115,7 +105,7 @@ void write_glb(const Mesh& mesh, const std::filesystem::path& file, Warnings& /*
 /// The buffer goes into the text, so that the mesh is one file that can be renamed and sent.
 void write_gltf(const Mesh& mesh, const std::filesystem::path& file, Warnings& /*warnings*/) {
     const std::string glb = glb_of(mesh, file);
-    std::string_view chunks = std::string_view(glb).substr(12);
+    std::string_view chunks = std::string_view(glb).substr(glb_header_bytes);
     std::string json(take_chunk(chunks));
     const std::string_view buffer = take_chunk(chunks);
     std::string encoded;
