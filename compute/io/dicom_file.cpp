@@ -115,7 +115,9 @@ std::size_t most_pixel_bytes(std::istream& stream, const gdcm::TransferSyntax& s
         return 0;
     }
     if (syntax.IsEncapsulated()) {
-        return most_decoded_bytes(stream, data.word(Tag::bits_allocated).value_or(0) / 8);
+        return most_decoded_bytes(stream, data.word(Tag::bits_allocated).value_or(0) / 8,
+                                  syntax == gdcm::TransferSyntax::RLELossless ? Coding::run_lengths
+                                                                              : Coding::other);
     }
     return file_size - std::min<std::size_t>(stream.tellg(), file_size);
 }

@@ -107,9 +107,10 @@ std::vector<Frame> frames_of(const DicomHeader& header) {
         checked_size({data.word(Tag::columns).value_or(0), data.word(Tag::rows).value_or(0),
                       data.number(Tag::number_of_frames).value_or(1)});
     if (Grid{size}.voxel_count() * type_of(data).bytes > header.most_pixel_bytes) {
-        throw InputError("is cut off: it holds fewer than the {} x {} x {} pixels that its header "
-                         "claims. Copy or export it again",
-                         size.x, size.y, size.z);
+        throw InputError(
+            "is cut off or damaged: it holds fewer than the {} x {} x {} pixels that its header "
+            "claims. Copy or export it again",
+            size.x, size.y, size.z);
     }
     const bool is_dose = data.text(Tag::modality) == "RTDOSE";
     const std::size_t placed = is_dose ? data.numbers(Tag::grid_frame_offset_vector).size()

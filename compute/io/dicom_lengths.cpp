@@ -31,8 +31,9 @@ std::size_t jpeg_pixels(std::istream& stream) {
         const std::size_t length = read_number(stream.ignore(1), 2);
         const bool is_table = marker == 0xC4 || marker == 0xCC;
         if ((marker >> 4 == 0xC && !is_table) || marker == 0xF7) {
-            const std::size_t rows = read_number(stream.ignore(1), 2);
-            return rows * read_number(stream, 2);
+            const std::size_t bits = read_number(stream, 1);
+            const std::size_t rows = read_number(stream, 2);
+            return bits > 16 ? 0 : rows * read_number(stream, 2);
         }
         stream.ignore(static_cast<std::streamsize>(std::max<std::size_t>(length, 2) - 2));
     }
@@ -49,8 +50,15 @@ std::size_t jpeg_2000_pixels(std::istream& stream) {
     return columns * std::min(read_number(stream, 4), longest_side);
 }
 
-/// By the header of the frame that a fragment starts. One with no header may be run-length coded.
-std::size_t most_frame_bytes(std::istream& stream, std::size_t length, std::size_t bytes_a_pixel) {
+/// By the header of the frame that a fragment starts: 0 if that is damaged.
+std::size_t most_frame_bytes(std::istream& stream, std::size_t length, std::size_t bytes_a_pixel,
+                             Coding coding) {
+    constexpr std::size_t best_run_length_ratio = 64; // PS3.5 G.3.1
+    if (coding == Coding::run_lengths) {
+        std::uint32_t segments = 0;
+        stream.read(reinterpret_cast<char*>(&segments), sizeof segments);
+        return segments >= 1 && segments <= 15 ? best_run_length_ratio * length : 0; // PS3.5 G.5
+    }
     const std::size_t start = length < 8 ? 0 : read_number(stream, 4);
     stream.seekg(length < 8 ? 0 : -4, std::ios::cur);
     if (start >> 8 == 0xFFD8FF) {
@@ -60,8 +68,7 @@ std::size_t most_frame_bytes(std::istream& stream, std::size_t length, std::size
     if (start == 0xFF4FFF51 || start == jp2_signature_length) {
         return bytes_a_pixel * jpeg_2000_pixels(stream);
     }
-    constexpr std::size_t best_run_length_ratio = 64; // PS3.5 G.3.1
-    return best_run_length_ratio * length;
+    return best_run_length_ratio * length; // it goes on with a frame, or is in another coding
 }
 
 /// What comes before an attribute's value, or before an item of a sequence (PS3.5 7.1 and 7.5).
@@ -109,7 +116,7 @@ bool attributes_fit(std::istream& file, Tag end) {
             }
             is_explicit = head.names_kind();
         }
-        if (!is_item && tag >= static_cast<std::uint32_t>(end)) {
+        if (static_cast<Tag>(tag) == end || static_cast<Tag>(tag) == Tag::pixel_data) {
             break;
         }
         const bool has_kind = !is_item && is_explicit.value_or(true) && head.names_kind();
@@ -122,11 +129,14 @@ bool attributes_fit(std::istream& file, Tag end) {
         } else if (length > 0 && file.ignore(length).gcount() < length) {
             return false;
         }
+        if (static_cast<Tag>(tag) > end) {
+            break;
+        }
     }
     return true;
 }
 
-std::size_t most_decoded_bytes(std::istream& fragments, std::size_t bytes_a_pixel) {
+std::size_t most_decoded_bytes(std::istream& fragments, std::size_t bytes_a_pixel, Coding coding) {
     constexpr std::uint32_t fragment = 0xE000FFFE;
     constexpr std::uint32_t closing_mark = 0xE0DDFFFE;
     std::size_t bytes = 0;
@@ -136,8 +146,14 @@ std::size_t most_decoded_bytes(std::istream& fragments, std::size_t bytes_a_pixe
          tag_and_length[0] == fragment;
          is_offset_table = false) {
         const std::streampos end = fragments.tellg() + std::streamoff{tag_and_length[1]};
-        bytes +=
-            is_offset_table ? 0 : most_frame_bytes(fragments, tag_and_length[1], bytes_a_pixel);
+        if (!is_offset_table && tag_and_length[1] > 0) {
+            const std::size_t more =
+                most_frame_bytes(fragments, tag_and_length[1], bytes_a_pixel, coding);
+            if (more == 0) {
+                return 0;
+            }
+            bytes += more;
+        }
         fragments.seekg(end);
     }
     return tag_and_length[0] == closing_mark ? bytes : 0;

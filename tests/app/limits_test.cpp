@@ -96,6 +96,12 @@ TEST_F(Limits, ADicomAttributeIsNoLongerThanItsFile) {
     // The two letters of a kind are lost, so GDCM tries its other ways to read the length.
     std::string bytes = compressed_dicom("1.2.840.10008.1.2.5", 8, "");
     expect_refusal("a.dcm", bytes.replace(bytes.find("CS"), 4, "\xF0\xFF\xFF\x7F"), "damaged");
+    // A wrong length has led into the pixels, which pass for an attribute that follows them.
+    bytes = compressed_dicom("1.2.840.10008.1.2.5", 8, "");
+    expect_refusal(
+        "a.dcm",
+        bytes.replace(bytes.find("\xE0\x7F\x10"), 12, "\xE1\x7F\1\0OB\0\0\xF0\xFF\xFF\xEF"s),
+        "damaged");
 }
 
 TEST_F(Limits, ResamplingMakesNoGiantOfASmallFile) {

@@ -220,13 +220,9 @@ std::vector<Parser> binary_parsers() {
                    }),
         of_volumes("dcm",
                    [](Folder folder) {
-                       std::string runs = "\2\0\0\0\x40\0\0\0\x50\0\0\0"s;
-                       runs.resize(64);
-                       for (char row = 0; row < 16; ++row) {
-                           runs += {'\xF9', row};
-                       }
-                       return Seeds{dicom_bytes(folder, ct_slice()),
-                                    compressed_dicom("1.2.840.10008.1.2.5", 8, runs)};
+                       Seeds all = compressed_slices();
+                       all.push_back(dicom_bytes(folder, ct_slice()));
+                       return all;
                    }),
         of_file(
             "rtstruct", [](Folder folder) { return Seeds{dicom_bytes(folder, square_rtstruct())}; },
@@ -235,7 +231,9 @@ std::vector<Parser> binary_parsers() {
             "radiograph",
             [](Folder folder) {
                 write_image(Image::blank({3, 2}), folder / "seed.dcm");
-                return Seeds{file_text(folder / "seed.dcm")};
+                Seeds all = compressed_slices();
+                all.push_back(file_text(folder / "seed.dcm"));
+                return all;
             },
             read_picture),
         of_file("picture", picture_seeds, read_picture),

@@ -3,6 +3,7 @@
 #include "compute/io/dicom_file.h"
 #include "tests/io/real_data.h"
 #include "tests/support/matchers.h"
+#include "tests/support/raw_files.h"
 
 #include <cmath>
 
@@ -234,6 +235,17 @@ TEST_F(Dicom, CutOffSlicesAreNeverReadAsZeros) {
         }
     }
     EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST_F(Dicom, ACompressedFrameWithAnImpossibleHeaderIsRefused) {
+    std::vector<std::string> slices = compressed_slices();
+    EXPECT_THAT(load(folder.write("whole", slices[0])).values, Each(257));
+    EXPECT_THAT(load(folder.write("whole", slices[1])).values, Each(-32768));
+    slices[0][slices[0].rfind('\x40') - 4] = 0;     // the number of segments
+    slices[1][slices[1].find("\xFF\xC3") + 4] = 82; // the bits of a pixel
+    for (const std::string& damaged : {slices[0], slices[1]}) {
+        EXPECT_THAT([&] { load(folder.write("a", damaged)); }, refuses_with("damaged"));
+    }
 }
 
 TEST_F(Dicom, LoadingCanBeCancelled) {

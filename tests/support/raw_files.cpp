@@ -83,6 +83,29 @@ std::string compressed_dicom(const std::string& transfer_syntax, int side,
            item(0xFFFEE000, "") + item(0xFFFEE000, fragment) + item(0xFFFEE0DD, "");
 }
 
+std::vector<std::string> compressed_slices() {
+    using namespace std::literals;
+    std::string runs = "\2\0\0\0\x40\0\0\0\x80\0\0\0"s;
+    runs.resize(64);
+    for (int row = 0; row < 64; ++row) { // the high bytes, then the low
+        runs += "\xE1\1";
+    }
+    const std::string frame = "\0\x0B\x10\0\x20\0\x20\1\1\x11\0"s;
+    const std::string lossless = "\xFF\xD8\xFF\xC3" + frame + "\xFF\xC4\0\x14\0\1"s +
+                                 std::string(16, '\0') + "\xFF\xDA\0\x08\1\1\0\1\0\0"s +
+                                 std::string(128, '\0') + "\xFF\xD9\0"s;
+    const std::string ls = "\xFF\xD8\xFF\xF7" + frame +
+                           "\xFF\xDA\0\x08\1\1\0\0\0\0\xFF\x7F\xFF\x7F\xFF\x7F\xE0\xFF\xD9"s;
+    const std::string area = big_endian(32) + big_endian(32) + std::string(8, '\0');
+    const std::string wavelets = "\xFF\x4F\xFF\x51\0\x29\0\0"s + area + area + "\0\1\x0F\1\1"s +
+                                 "\xFF\x52\0\x0C\0\0\0\1\0\0\4\4\0\1\xFF\x5C\0\4\x40\x80"s +
+                                 "\xFF\x90\0\x0A\0\0\0\0\0\x0F\0\1\xFF\x93\x80\xFF\xD9"s;
+    return {compressed_dicom("1.2.840.10008.1.2.5", 32, runs),
+            compressed_dicom("1.2.840.10008.1.2.4.70", 32, lossless),
+            compressed_dicom("1.2.840.10008.1.2.4.80", 32, ls),
+            compressed_dicom("1.2.840.10008.1.2.4.90", 32, wavelets)};
+}
+
 std::string bmp_header(int width, int height) {
     return "BM" + little_endian(0, 8) + little_endian(54, 4) + little_endian(40, 4) +
            little_endian(width, 4) + little_endian(height, 4) + little_endian(1, 2) +

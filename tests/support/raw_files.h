@@ -33,6 +33,9 @@ DicomData square_rtstruct();
 std::string compressed_dicom(const std::string& transfer_syntax, int side,
                              const std::string& fragment);
 
+/// Even slices of 32 x 32 pixels, in RLE, JPEG lossless, JPEG-LS and JPEG 2000.
+std::vector<std::string> compressed_slices();
+
 /// Of 24 bits a pixel; the pixels are to follow.
 std::string bmp_header(int width, int height);
 
