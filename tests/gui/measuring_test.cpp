@@ -31,6 +31,18 @@ struct Measuring : WindowTest {
         settle();
     }
 
+    /// A structure of one voxel, where the beam enters.
+    void load_spot(const std::string& name) {
+        const Grid grid = Grid::centered({20, 20, 20}, DVec3{10}, DVec3{0});
+        Volume labels{grid, std::vector<float>(grid.voxel_count())};
+        labels.values[grid.offset({10, 1, 10})] = 1;
+        write_volume(labels, folder / "organs.nrrd");
+        folder.write("organs.csv", "label,name\n1," + name + '\n');
+        expect_file_dialog(folder / "organs.nrrd");
+        keys("Ctrl+L");
+        settle();
+    }
+
     double pass_percent() {
         settle();
         return find<QLabel>("pass rate").text().section(' ', 2, 2).toDouble();
@@ -106,15 +118,7 @@ TEST_F(Measuring, AnExportedRtdoseLoadsAsAReferenceThatPasses) {
 }
 
 TEST_F(Measuring, TablesKeepNamesAsTextAndCarryTheirUncertainty) {
-    const Grid grid = Grid::centered({20, 20, 20}, DVec3{10}, DVec3{0});
-    Volume labels{grid, std::vector<float>(grid.voxel_count())};
-    labels.values[grid.offset({10, 1, 10})] = 1;
-    write_volume(labels, folder / "organs.nrrd");
-    folder.write("organs.csv", "label,name\n1,=<b>spot\n");
-    expect_file_dialog(folder / "organs.nrrd");
-    keys("Ctrl+L");
-    settle();
-
+    load_spot("=<b>spot");
     const QTreeWidgetItem* row = find<ResultTable>("organs").topLevelItem(0);
     EXPECT_EQ(row->text(0), "=<b>spot");
     EXPECT_EQ(row->text(1), "1");
@@ -124,10 +128,26 @@ TEST_F(Measuring, TablesKeepNamesAsTextAndCarryTheirUncertainty) {
     const std::string csv = file_text(folder / "table.csv");
     EXPECT_NE(csv.find("Sigma of Mean"), std::string::npos);
     EXPECT_NE(csv.find("'=<b>spot"), std::string::npos);
+}
 
-    keys("F10"); // unseen, the table would fall behind the scene
-    choose({"Export", "Organ Table…"});
-    EXPECT_EQ(said(Banner::Topic::notice), "Open the Organs tab first.");
+TEST_F(Measuring, OrgansThatAreOutOfSightAreExportedAsTheyAreNow) {
+    load_spot("spot");
+    keys("F10");
+    Scene halved = scene();
+    halved.sources[0].air_kerma_mgy = 0.5;
+    frame().document.edit("Halve", halved);
+    settle();
+    export_to("Organ Table…", "unseen.csv");
+    export_to("DVH…", "unseen dvh.csv");
+    EXPECT_TRUE(session().measurement().dvhs.empty()); // and are then left alone again
+
+    keys("F10");
+    settle();
+    export_to("Organ Table…", "seen.csv");
+    export_to("DVH…", "seen dvh.csv");
+    EXPECT_NE(file_text(folder / "seen.csv").find("spot"), std::string::npos);
+    EXPECT_EQ(file_text(folder / "unseen.csv"), file_text(folder / "seen.csv"));
+    EXPECT_EQ(file_text(folder / "unseen dvh.csv"), file_text(folder / "seen dvh.csv"));
 }
 
 TEST(Tables, DropTheColumnsThatNewHeadingsLack) {

@@ -94,7 +94,7 @@ private:
 
     void export_total() {
         if (chosen() == nullptr) {
-            say_empty("Radiograph");
+            session_.frame().say_nothing_to_export("Radiograph");
             return;
         }
         const DoseResult& result = *session_.measurement().request.result;

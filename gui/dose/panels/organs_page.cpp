@@ -35,16 +35,10 @@ public:
         add_control(button_for(add_command(this, {"None", "hidden", {}, "Hide every structure"},
                                            [this] { show_all(false); }),
                                true));
-        add_export("Organ Table", "Table", [this] {
-            if (is_open()) {
-                export_table("Organ Table", *table_);
-            }
-        });
-        add_export("DVH", "DVH", [this] {
-            if (is_open()) {
-                export_dvh();
-            }
-        });
+        add_export("Organ Table", "Table",
+                   [this] { when_measured([this] { export_table("Organ Table", *table_); }); });
+        add_export("DVH", "DVH", [this] { when_measured([this] { export_dvh(); }); });
+        connect(&session, &Session::measured, this, &OrgansPage::run_waiting, Qt::QueuedConnection);
         connect(table_, &QTreeWidget::itemSelectionChanged, this, &OrgansPage::refresh_chart);
         connect(table_, &QTreeWidget::itemDoubleClicked, this, [this](const QTreeWidgetItem* item) {
             const auto found =
@@ -71,12 +65,18 @@ private:
         return !session_.display().hidden_structures.contains(dvh.name);
     }
 
-    /// Organs are measured only while they are seen. Says so if they are not.
-    bool is_open() const {
-        if (!isVisible()) {
-            session_.frame().banner.say(Banner::Topic::notice, "Open the Organs tab first.");
+    /// Organs are measured only while they are seen, or while an export waits for them.
+    void when_measured(const std::function<void()>& run) {
+        waiting_ = run;
+        session_.want_organs(true);
+        run_waiting();
+    }
+    void run_waiting() {
+        if (waiting_ && session_.measurement().request.organs) {
+            refresh();
+            session_.want_organs(isVisible());
+            std::exchange(waiting_, {})();
         }
-        return isVisible();
     }
 
     void showEvent(QShowEvent* event) override {
@@ -84,8 +84,8 @@ private:
         MeasurePage::showEvent(event);
     }
     void hideEvent(QHideEvent* /*event*/) override {
-        session_.want_organs(false);
-        shown_ = {}; // or an export would give them for a later scene
+        session_.want_organs(waiting_ != nullptr);
+        shown_ = {}; // or they would be shown for a later scene
     }
 
     void refresh() override {
@@ -201,6 +201,7 @@ private:
     Measurement shown_;
     std::string unit_name_;
     ScaledUnit unit_;
+    std::function<void()> waiting_;
 };
 
 } // namespace

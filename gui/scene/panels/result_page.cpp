@@ -74,13 +74,9 @@ void ResultPage::add_export(const QString& name, const QString& label,
     add_control(button_for(add_command(this, {label, "export", {}, "Export: " + name}, run), true));
 }
 
-void ResultPage::say_empty(const QString& name) const {
-    frame_.say_nothing_to_export(name);
-}
-
 void ResultPage::export_table(const QString& name, const ResultTable& table) {
     if (table.empty()) {
-        say_empty(name);
+        frame_.say_nothing_to_export(name);
         return;
     }
     frame_.export_csv(this, name, table.csv());
@@ -89,7 +85,7 @@ void ResultPage::export_table(const QString& name, const ResultTable& table) {
 void ResultPage::export_chart(const QString& name, const Chart& chart,
                               const std::function<std::string()>& numbers) {
     if (chart.series.empty()) {
-        say_empty(name);
+        frame_.say_nothing_to_export(name);
         return;
     }
     const QStringList formats{"SVG (*.svg)", "PDF (*.pdf)", "CSV (*.csv)"};

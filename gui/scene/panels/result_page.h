@@ -30,7 +30,6 @@ protected:
     /// As SVG or PDF, or as CSV: the text that `numbers` gives, or else its points.
     void export_chart(const QString& name, const Chart& chart,
                       const std::function<std::string()>& numbers = {});
-    void say_empty(const QString& name) const;
 
 private:
     const Frame& frame_;
