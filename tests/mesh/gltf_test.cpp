@@ -59,6 +59,15 @@ TEST_F(Gltf, ABufferMayBeAFileBesideIt) {
     EXPECT_LT(glm::distance(read(gltf).vertices.at(3), {0, -5000, 2000}), 1e-9);
 }
 
+TEST_F(Gltf, AnIndexStoredAsAFloatIsNotRounded) {
+    json gltf = with("/accessors/0/sparse/indices/componentType", 5126);
+    gltf["buffers"][0]["uri"] = "a.bin";
+    folder.write("a.bin", std::string(34, '\0') + "\xC0\x3F");
+    EXPECT_THAT([&] { read(gltf); }, refuses_with("a.gltf", "1.5 is not a whole number"));
+    folder.write("a.bin", std::string(34, '\0') + "\xC0\x7F");
+    EXPECT_THAT([&] { read(gltf); }, refuses_with("a.gltf", "nan is not a whole number"));
+}
+
 TEST_F(Gltf, DamageIsRefusedWithItsCause) {
     for (const auto& [pointer, value, cause] :
          std::vector<std::tuple<const char*, json, const char*>>{

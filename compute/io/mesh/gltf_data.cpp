@@ -6,6 +6,7 @@
 #include <assimp/Base64.hpp>
 
 #include <charconv>
+#include <cmath>
 #include <cstring>
 
 namespace kerma::mesh_io {
@@ -119,7 +120,10 @@ double Accessor::at(std::size_t row, std::size_t column) const {
 
 std::size_t Accessor::index(std::size_t row, std::size_t vertices) const {
     const double number = at(row);
-    if (!(number >= 0 && number < static_cast<double>(vertices))) {
+    if (number != std::trunc(number)) {
+        throw damaged_gltf(fmt::format("the vertex index {} is not a whole number", number));
+    }
+    if (number < 0 || number >= static_cast<double>(vertices)) {
         throw InputError("the vertex index {} is out of range: its mesh has {} vertices", number,
                          vertices);
     }
