@@ -35,3 +35,9 @@ dependencies:
   - muparser=2.3
   - openmpi=5
   - meshoptimizer=1.0   # only as a peer in the benchmark
+  - python=3.12
+  - numpy=2
+  - nanobind=2
+  - scikit-build-core=1 # for pip install
+  - pytest=9
+  - pandas=3            # only for the tests of tables
