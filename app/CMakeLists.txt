@@ -16,3 +16,5 @@ kerma_sources(commands cli)
 add_executable(kerma-cli kerma_cli.cpp ${commands})
 target_link_libraries(kerma-cli PRIVATE kerma_commands kerma_cli11)
 add_dependencies(kerma-cli kerma-mpi kerma-vtk)
+
+add_subdirectory(python)

@@ -197,4 +197,12 @@ std::vector<Mask> rasterise(const StructureSet& set, const Grid& grid, const Pro
     return masks;
 }
 
+Volume volume_of(const Mask& mask, const Grid& grid) {
+    Volume shares{grid, std::vector<float>(grid.voxel_count())};
+    for (std::size_t i = 0; i < mask.voxels.size(); ++i) {
+        shares.values[mask.voxels[i]] = mask.fractions[i];
+    }
+    return shares;
+}
+
 } // namespace kerma

@@ -2,6 +2,7 @@
 
 #include "compute/core/progress.h"
 #include "compute/model/structure.h"
+#include "compute/model/volume.h"
 
 namespace kerma {
 
@@ -18,6 +19,9 @@ Block block_round(const Structure& structure, const Grid& grid);
 
 /// The share of each voxel that lies inside a structure.
 Mask rasterise(const Structure& structure, const Grid& grid, const Progress& progress = {});
+
+/// The shares in all voxels of the mask's grid.
+Volume volume_of(const Mask& mask, const Grid& grid);
 
 /// A mask for each structure, in order.
 std::vector<Mask> rasterise(const StructureSet& set, const Grid& grid,

@@ -31,9 +31,21 @@ Volume read_for_gamma(const std::filesystem::path& file, Warnings& warnings,
     return std::move(stored.dose);
 }
 
+void check_criteria(const GammaCriteria& criteria) {
+    for (const auto& [name, value, low, high] :
+         {std::tuple{"percent", criteria.dose_percent, 0.1, 100.0},
+          {"mm", criteria.distance_mm, 0.1, 20.0},
+          {"threshold", criteria.threshold_percent, 0.0, 100.0}}) {
+        if (std::isnan(value) || value < low || value > high) {
+            throw InputError("{} is {}; it must be from {} to {}", name, value, low, high);
+        }
+    }
+}
+
 } // namespace
 
-Report compare(const CompareArguments& arguments, const Progress& progress) {
+Comparison compare(const CompareArguments& arguments, const Progress& progress) {
+    check_criteria(arguments.criteria);
     Warnings warnings;
     const Volume reference =
         read_for_gamma(arguments.reference, warnings, part_of(progress, 0, 0.2));
@@ -47,8 +59,8 @@ Report compare(const CompareArguments& arguments, const Progress& progress) {
                                [scale](float value) { return static_cast<float>(value * scale); });
         dose.unit = reference.unit;
     }
-    const GammaResult gamma = gamma_index(reference, dose, criteria, part_of(progress, 0.5, 1));
-    return {
+    GammaResult gamma = gamma_index(reference, dose, criteria, part_of(progress, 0.5, 1));
+    Report report{
         .fields = {{"gamma_pass_percent", gamma.pass_percent()},
                    {"scale", scale},
                    {"scale_applied", arguments.fit_scale},
@@ -62,6 +74,7 @@ Report compare(const CompareArguments& arguments, const Progress& progress) {
                     {"Scale", fmt::format("{:.5g} fits the dose to the reference; it is {}applied",
                                           scale, arguments.fit_scale ? "" : "not ")}}},
         .warnings = warnings};
+    return {std::move(report), std::move(gamma.gamma)};
 }
 
 Report profile(const ProfileArguments& arguments, const Progress& progress) {

@@ -13,7 +13,10 @@ struct CompareArguments {
     bool fit_scale = false; ///< the dose is first multiplied by what fits it to the reference
 };
 
-Report compare(const CompareArguments& arguments, const Progress& progress = {});
+struct Comparison : Report {
+    Volume gamma; ///< see GammaResult
+};
+Comparison compare(const CompareArguments& arguments, const Progress& progress = {});
 
 struct ProfileArguments {
     std::filesystem::path dose;

@@ -79,7 +79,7 @@ Report describe_dvhs(std::span<const Dvh> dvhs, const std::string& unit) {
     return report;
 }
 
-Report dvh(const DvhArguments& arguments, const Progress& progress) {
+DvhReport dvh(const DvhArguments& arguments, const Progress& progress) {
     const std::filesystem::path names_beside = structures_in(arguments.structures).names;
     const OutputGuard guard({arguments.dose, arguments.uncertainty, arguments.structures,
                              arguments.names, names_beside},
@@ -95,7 +95,7 @@ Report dvh(const DvhArguments& arguments, const Progress& progress) {
         arguments.structures, arguments.names.empty() ? names_beside : arguments.names, warnings,
         part_of(progress, 0.3, 0.6));
     warn_of_another_patient(dose, set, warnings);
-    const std::vector<Dvh> dvhs =
+    std::vector<Dvh> dvhs =
         make_dvhs(set, cut_into_cells(set, dose.grid, part_of(progress, 0.6, 0.9)), dose.grid,
                   dose.values, sigma);
 
@@ -104,7 +104,7 @@ Report dvh(const DvhArguments& arguments, const Progress& progress) {
     if (!arguments.output.empty()) {
         guard.write([&] { write_text(arguments.output, dvh_csv(dvhs, dose.unit)); });
     }
-    return report;
+    return {std::move(report), std::move(dvhs)};
 }
 
 } // namespace kerma::commands

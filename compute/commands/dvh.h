@@ -18,6 +18,10 @@ struct DvhArguments {
     std::filesystem::path output; ///< for the histograms as CSV; may be empty
     ForeignFiles foreign = ForeignFiles::keep;
 };
-Report dvh(const DvhArguments& arguments, const Progress& progress = {});
+
+struct DvhReport : Report {
+    std::vector<Dvh> histograms;
+};
+DvhReport dvh(const DvhArguments& arguments, const Progress& progress = {});
 
 } // namespace kerma::commands

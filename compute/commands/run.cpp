@@ -8,21 +8,6 @@
 namespace kerma::commands {
 namespace {
 
-RunReport save_and_report(const Outcome& outcome, const std::filesystem::path& folder) {
-    StudyReport study = report_of(outcome);
-    RunReport ended{.result = outcome.result, .complete = outcome.status.complete};
-    if (outcome.folder) {
-        try {
-            write_result_files(outcome, study);
-        } catch (const std::exception&) {
-            ended.failure = std::current_exception();
-        }
-        study.summary.push_back({"Files", ended.failure ? "not written" : folder.string()});
-    }
-    ended.report = Report::of(std::move(study));
-    return ended;
-}
-
 RunOptions options_of(const RunArguments& arguments) {
     RunOptions options = arguments.options;
     options.scene_file = arguments.scene;
@@ -76,6 +61,22 @@ RunReport run_as_rank(const RunArguments& arguments,
 }
 
 } // namespace
+
+RunReport save_and_report(const Outcome& outcome, const std::filesystem::path& folder) {
+    StudyReport study = report_of(outcome);
+    RunReport ended{
+        .result = outcome.result, .loaded = outcome.loaded, .complete = outcome.status.complete};
+    if (outcome.folder) {
+        try {
+            write_result_files(outcome, study);
+        } catch (const std::exception&) {
+            ended.failure = std::current_exception();
+        }
+        study.summary.push_back({"Files", ended.failure ? "not written" : folder.string()});
+    }
+    ended.report = Report::of(std::move(study));
+    return ended;
+}
 
 RunReport run(const Scene& scene, std::span<const Device> devices, const RunOptions& options) {
     return save_and_report(run_study_on(scene, devices, options), options.folder);

@@ -71,11 +71,32 @@ int first_allowed_core() {
     return core;
 }
 
+std::filesystem::path program_file() {
+    std::error_code unknown;
+    return std::filesystem::read_symlink("/proc/self/exe", unknown);
+}
+
+static std::filesystem::path& installation() {
+    static std::filesystem::path root = program_file().parent_path().parent_path();
+    return root;
+}
+
+void set_installation(const std::filesystem::path& root) {
+    installation() = root;
+}
+
+std::filesystem::path user_cache_folder() {
+    for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", ""}, {"HOME", ".cache"}}) {
+        if (const char* folder = std::getenv(variable); folder != nullptr && *folder == '/') {
+            return std::filesystem::path(folder) / below;
+        }
+    }
+    return {};
+}
+
 const void* module_symbol(const std::string& module, const char* symbol) {
     // Not $ORIGIN: where a profiler or sanitizer wraps dlopen, that is the wrapper's folder.
-    const std::filesystem::path file =
-        std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/kerma" /
-        (module + ".so");
+    const std::filesystem::path file = installation() / "lib/kerma" / (module + ".so");
     void* const handle =
         dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL); // for its libraries' plug-ins
     const void* const found = handle != nullptr ? dlsym(handle, symbol) : nullptr;
@@ -86,8 +107,7 @@ const void* module_symbol(const std::string& module, const char* symbol) {
 }
 
 bool run_program_beside(const std::string& name, std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(),
-                     std::filesystem::read_symlink("/proc/self/exe").parent_path() / name);
+    arguments.insert(arguments.begin(), program_file().parent_path() / name);
     std::vector<char*> words(arguments.size() + 1);
     std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
     pid_t child = 0;

@@ -25,7 +25,16 @@ std::vector<int> hangup_signals();
 /// The lowest-numbered core on which this process may run.
 int first_allowed_core();
 
-/// Loads a module from lib/kerma beside the program's bin, for good, and finds a symbol in it.
+std::filesystem::path program_file();
+
+/// For a library in another program: names the folder that holds Kerma's bin and lib, which is
+/// otherwise found from `program_file`. Call it first.
+void set_installation(const std::filesystem::path& root);
+
+/// Where programs keep what they could make again; empty if this user has no such folder.
+std::filesystem::path user_cache_folder();
+
+/// Loads a module from the installation's lib/kerma, for good, and finds a symbol in it.
 /// Throws std::runtime_error in the loader's words.
 const void* module_symbol(const std::string& module, const char* symbol);
 

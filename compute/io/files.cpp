@@ -3,6 +3,7 @@
 #include "compute/core/chunks.h"
 #include "compute/core/platform.h"
 #include "compute/core/threads.h"
+#include "compute/io/asset.h"
 #include "compute/io/files_read.h"
 #include "compute/io/write_together.h"
 
@@ -114,6 +115,9 @@ void naming_write_faults(const fs::path& file, const std::function<void()>& work
 } // namespace
 
 void require_file(const fs::path& file) {
+    if (asset_at(file)) {
+        return;
+    }
     if (!may_read(file)) {
         throw InputError("{}: cannot be read: {}", file.string(),
                          std::generic_category().message(errno));
@@ -136,6 +140,9 @@ void provide_folder(const fs::path& folder) {
 }
 
 std::string read_text(const fs::path& file, std::uintmax_t most_bytes, const Progress& progress) {
+    if (const auto table = asset_as<std::string>(file)) {
+        return *table;
+    }
     require_file(file);
     const std::uintmax_t size = fs::file_size(file);
     if (size > most_bytes) {

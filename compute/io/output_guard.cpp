@@ -102,7 +102,7 @@ void OutputGuard::check_file(const fs::path& file) const {
     if (foreign_ == ForeignFiles::keep && fs::file_size(file) > 0 && !is_own(file)) {
         throw InputError("{} was not written by Kerma, or has been edited, and the output would "
                          "replace it. Move it away or write elsewhere; on the command line, "
-                         "--overwrite replaces it",
+                         "--overwrite replaces it, and in Python overwrite=True",
                          file.string());
     }
     if (!may_write(file)) {

@@ -1,5 +1,6 @@
 #include "compute/study/activity_map.h"
 
+#include "compute/analysis/rasterise.h"
 #include "compute/core/text.h"
 #include "compute/core/units.h"
 #include "compute/io/dicom/frame_of_reference.h"
@@ -23,12 +24,7 @@ std::shared_ptr<const Volume> map_of_structure(const Source& source, const Organ
                                  : fmt::format("there are {}", fmt::join(organs.names, ", ")));
     }
     const Mask& mask = organs.masks->at(name - organs.names.begin());
-    auto map = std::make_shared<Volume>(
-        Volume{organs.grid, std::vector<float>(organs.grid.voxel_count())});
-    for (std::size_t i = 0; i < mask.voxels.size(); ++i) {
-        map->values[mask.voxels[i]] = mask.fractions[i];
-    }
-    return map;
+    return std::make_shared<const Volume>(volume_of(mask, organs.grid));
 }
 
 } // namespace

@@ -23,9 +23,7 @@ std::shared_ptr<Simulation> started(LoadedScene& loaded, Device device, const Te
                                     const Progress& progress) {
     require_memory(loaded, device);
     std::shared_ptr<Simulation> simulation = make_simulation(loaded.scene.run.study, device, team);
-    if (!start_within_time_limit(*simulation, loaded, progress)) {
-        throw InputError("the scene has no enabled source; add a [[source]]");
-    }
+    start_or_refuse(*simulation, loaded, progress);
     return simulation;
 }
 
@@ -114,6 +112,12 @@ Outcome lead(const Prepared& prepared, Device device, const Team& team, const Ru
 }
 
 } // namespace
+
+void start_or_refuse(Simulation& simulation, LoadedScene& loaded, const Progress& progress) {
+    if (!start_within_time_limit(simulation, loaded, progress)) {
+        throw InputError("the scene has no enabled source; add a [[source]]");
+    }
+}
 
 Outcome run_study(const Scene& scene, Device device, const RunOptions& options) {
     return lead_study(scene, device, {}, options);

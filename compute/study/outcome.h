@@ -23,6 +23,8 @@ struct Outcome {
     std::shared_ptr<const StudyReport> stored;
 };
 
+inline constexpr double default_checkpoint_seconds = 300;
+
 struct RunOptions {
     Progress loading; ///< of all that comes before the first history
     /// Asked several times a second; false ends the run with what it has.
@@ -32,6 +34,8 @@ struct RunOptions {
     /// The file that the scene came from, if any; it is never overwritten.
     std::filesystem::path scene_file;
     ForeignFiles foreign_files = ForeignFiles::keep;
+    /// Whether the dose, flux or activity in each voxel is written, beside the figures.
+    bool writes_volumes = true;
 
     /// Between checkpoints in that folder; one is also saved if `keep_going` ends the run.
     std::optional<double> checkpoint_seconds;
@@ -40,6 +44,9 @@ struct RunOptions {
     /// Gets what a user should hear before the run ends.
     std::function<void(const std::string&)> say = [](const std::string& /*sentence*/) {};
 };
+
+/// Throws InputError where nothing emits.
+void start_or_refuse(Simulation& simulation, LoadedScene& loaded, const Progress& progress);
 
 /// Loads a scene and runs it on the calling thread.
 Outcome run_study(const Scene& scene, Device device, const RunOptions& options = {});

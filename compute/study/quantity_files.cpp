@@ -1,7 +1,6 @@
 #include "compute/study/quantity_files.h"
 
 #include "compute/io/dicom/dicom_file.h"
-#include "compute/io/image/preview.h"
 #include "compute/io/volume/volume_file.h"
 #include "compute/io/write_together.h"
 #include "compute/study/dose/rtdose_export.h"
@@ -42,9 +41,8 @@ std::string sigma_file_name(std::string_view key) {
     return key == quantity_key::dose ? "uncertainty.nrrd" : fmt::format("{}-uncertainty.nrrd", key);
 }
 
-void write_quantity(const Quantity& quantity, const Buffer<float>& values,
-                    const LoadedScene& loaded, const std::filesystem::path& file) {
-    Volume volume = quantity.to_host(values);
+std::map<std::string, std::string> dicom_identity_of(const LoadedScene& loaded) {
+    Volume volume;
     if (loaded.phantom) {
         volume.dicom_identity = loaded.phantom->image->dicom_identity;
     }
@@ -53,21 +51,21 @@ void write_quantity(const Quantity& quantity, const Buffer<float>& values,
         std::string& frame = volume.dicom_identity[tag_key(Tag::frame_of_reference_uid)];
         frame = frame.empty() ? loaded.structures->frame_of_reference : frame;
     }
+    return volume.dicom_identity;
+}
+
+void write_quantity(const Quantity& quantity, const Buffer<float>& values,
+                    const LoadedScene& loaded, const std::filesystem::path& file) {
+    Volume volume = quantity.to_host(values);
+    volume.dicom_identity = dicom_identity_of(loaded);
     write_volume(volume, file);
 }
 
-void write_quantity_files(const Quantities& quantities, const Preview& preview,
-                          const LoadedScene& loaded, const std::filesystem::path& folder) {
-    const auto write_volumes = [&] {
-        for (const auto& quantity : quantities) { // in turn, since each is copied to the host
-            write_files_of(*quantity, loaded, folder);
-        }
-    };
-    const auto write_picture = [&] {
-        write_preview(preview.wash.to_host(preview.wash.shown()), preview.hu_at,
-                      folder / preview_name, preview.through_mm);
-    };
-    write_together({write_volumes, write_picture});
+void write_quantity_files(const Quantities& quantities, const LoadedScene& loaded,
+                          const std::filesystem::path& folder) {
+    for (const auto& quantity : quantities) { // in turn, since each is copied to the host
+        write_files_of(*quantity, loaded, folder);
+    }
 }
 
 } // namespace kerma

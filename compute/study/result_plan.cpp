@@ -41,16 +41,18 @@ void add_detectors(ResultPlan& plan, const Scene& scene) {
     }
 }
 
-/// ListOutput works out the room for lists and sinograms, from a trial scan.
-void add_pet(ResultPlan& plan, const LoadedScene& loaded) {
-    const PetSettings& pet = loaded.scene.pet;
-    if (pet.reconstruction.enabled) {
+void add_pet_images(ResultPlan& plan, const LoadedScene& loaded) {
+    if (loaded.scene.pet.reconstruction.enabled) {
         plan.names.push_back(mean_file_name(quantity_key::activity));
         plan.names.push_back(mean_file_name(quantity_key::true_activity));
         if (has_dicom_patient(loaded)) {
             plan.names.emplace_back(pet_dicom_name);
         }
     }
+}
+
+/// ListOutput works out the room for lists and sinograms, from a trial scan.
+void add_pet_lists(ResultPlan& plan, const PetSettings& pet) {
     const std::array formats = pet.output.lists();
     for (std::size_t list = 0; list < formats.size(); ++list) {
         if (formats.at(list) != ListFormat::none) {
@@ -67,20 +69,23 @@ void add_pet(ResultPlan& plan, const LoadedScene& loaded) {
     }
 }
 
-void add_neutrons(ResultPlan& plan, const LoadedScene& loaded, const Scene& scene) {
+void add_neutron_volumes(ResultPlan& plan, const LoadedScene& loaded, const Scene& scene) {
     const bool eigenvalue = scene.neutron.mode == NeutronMode::eigenvalue;
     const auto voxels = static_cast<double>(loaded.grid.voxel_count());
     add_quantity(plan, quantity_key::flux, voxels);
     add_quantity(plan, quantity_key::fission, eigenvalue ? voxels : 0);
-    if (eigenvalue) {
-        plan.names.emplace_back("fission-sites.csv");
-    }
     if (scores_neutron_kerma(scene)) {
         add_dose(plan, loaded);
         add_quantity(plan, quantity_key::boron_dose, 0);
         add_quantity(plan, quantity_key::nitrogen_dose, 0);
         add_quantity(plan, quantity_key::photon_dose, scene.neutron.photons ? voxels : 0);
         add_quantity(plan, quantity_key::weighted_dose, scene.neutron.factors ? voxels : 0);
+    }
+}
+
+void add_neutron_tables(ResultPlan& plan, const Scene& scene) {
+    if (scene.neutron.mode == NeutronMode::eigenvalue) {
+        plan.names.emplace_back("fission-sites.csv");
     }
     if (!scene.lattices.empty()) {
         plan.names.emplace_back("cell-powers.csv");
@@ -135,20 +140,24 @@ bool can_have_rtdose(const LoadedScene& loaded) {
            largest(loaded.grid.size) <= UINT16_MAX;
 }
 
-ResultPlan plan_results(const LoadedScene& loaded) {
+ResultPlan plan_results(const LoadedScene& loaded, bool with_volumes) {
     const Scene scene = enabled_part(loaded.scene);
     ResultPlan plan{{preview_name}};
+    ResultPlan left_out;
+    ResultPlan& volumes = with_volumes ? plan : left_out;
     switch (scene.run.study) {
     case Study::dose:
-        add_dose(plan, loaded);
-        add_quantity(plan, quantity_key::kerma, 0);
+        add_dose(volumes, loaded);
+        add_quantity(volumes, quantity_key::kerma, 0);
         add_detectors(plan, scene);
         break;
     case Study::pet:
-        add_pet(plan, loaded);
+        add_pet_images(volumes, loaded);
+        add_pet_lists(plan, scene.pet);
         break;
     case Study::neutron:
-        add_neutrons(plan, loaded, scene);
+        add_neutron_volumes(volumes, loaded, scene);
+        add_neutron_tables(plan, scene);
         break;
     }
     return plan;

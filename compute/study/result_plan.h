@@ -40,7 +40,7 @@ struct ResultPlan {
     std::vector<std::string> names; ///< all that the study may write, less scene and result.json
     double bytes = 0;               ///< of the volumes and images that it is sure to write
 };
-ResultPlan plan_results(const LoadedScene& loaded);
+ResultPlan plan_results(const LoadedScene& loaded, bool with_volumes);
 
 /// Throws InputError unless the folder's disk has room for `what`, with a little to spare.
 void require_room(const std::filesystem::path& folder, double bytes, std::string_view what,

@@ -5,7 +5,10 @@
 #include "compute/io/own_file.h"
 #include "compute/io/scene/scene_file.h"
 #include "compute/io/write_together.h"
+#include "compute/study/quantity_files.h"
 #include "compute/study/result_plan.h"
+#include "compute/study/result_preview.h"
+#include "compute/study/scene_assets.h"
 #include "compute/study/scene_walk.h"
 #include "compute/study/time_limit.h"
 
@@ -30,7 +33,8 @@ std::vector<fs::path> unfinished_lists(const fs::path& folder) {
 
 ResultsFolder::ResultsFolder(const Scene& scene, const RunOptions& options)
     : path_(options.folder), resume_(options.resume),
-      with_checkpoints_(options.checkpoint_seconds.has_value()), say_(options.say),
+      with_checkpoints_(options.checkpoint_seconds.has_value()),
+      writes_volumes_(options.writes_volumes), say_(options.say),
       guard_(files_named_in(scene), options.foreign_files) {
     guard_.add_inputs({options.scene_file});
     std::error_code missing;
@@ -155,7 +159,7 @@ void ResultsFolder::check_outputs(const LoadedScene& loaded) {
             guard_.vouch_for(earlier_->files()[i]);
         }
     }
-    const ResultPlan plan = plan_results(loaded);
+    const ResultPlan plan = plan_results(loaded, writes_volumes_);
     OutputGuard::Paths outputs{path_ / result_name, path_ / scene_name_};
     for (const std::string& name : plan.names) {
         outputs.push_back(path_ / name);
@@ -197,8 +201,13 @@ void ResultsFolder::save(const Outcome& outcome, StudyReport& report) {
     }
     try {
         guard_.write([&] {
-            outcome.simulation->write_files(outcome.result, loaded, path_);
-            write_text(path_ / scene_name_, sealed(scene_text(loaded.scene, path_)));
+            const Quantities volumes = writes_volumes_ ? outcome.result.volumes : Quantities{};
+            write_together(
+                {[&] { write_quantity_files(volumes, loaded, path_); },
+                 [&] { write_result_preview(outcome.result, loaded, path_ / preview_name); }});
+            outcome.simulation->write_files(outcome.result, path_);
+            const Scene saved = with_assets_written(loaded.scene, path_);
+            write_text(path_ / scene_name_, sealed(scene_text(saved, path_)));
             for (const fs::path& file : files_held_back()) {
                 names.insert(file.filename().string());
             }

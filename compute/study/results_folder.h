@@ -38,7 +38,7 @@ private:
     void remove_all_but(const std::set<std::string>& names) const;
 
     std::filesystem::path path_;
-    bool resume_, with_checkpoints_;
+    bool resume_, with_checkpoints_, writes_volumes_;
     std::function<void(const std::string&)> say_;
     std::string scene_name_;
     OutputGuard guard_;

@@ -63,8 +63,8 @@ public:
     /// Adds the study's own fields, rows and warnings for the last snapshot, which may be a live
     /// one.
     virtual void describe(const Snapshot& snapshot, StudyReport& report) const = 0;
-    /// Writes its volumes and preview.png into an existing folder.
-    virtual void write_files(const Snapshot& snapshot, const LoadedScene& loaded,
+    /// Writes what only this study has, such as radiographs or lists, into an existing folder.
+    virtual void write_files(const Snapshot& snapshot,
                              const std::filesystem::path& folder) const = 0;
 };
 

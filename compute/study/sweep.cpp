@@ -4,7 +4,6 @@
 #include "compute/core/stages.h"
 #include "compute/scene/scene_fields.h"
 #include "compute/study/report.h"
-#include "compute/study/time_limit.h"
 
 namespace kerma {
 namespace {
@@ -91,21 +90,14 @@ double set_number(Scene& scene, const std::string& key, double value) {
 }
 
 Figures Sweep::run(const Scene& scene, const Progress& progress) {
-    loader_.set_device(device_);
-    const std::shared_ptr<LoadedScene> loaded = loader_.load(scene, part_of(progress, 0, 0));
-    if (!simulation_) {
-        simulation_ = make_simulation(scene.run.study, device_);
+    runner_.start(scene, part_of(progress, 0, 0));
+    while (!runner_.status().complete) {
+        runner_.advance_for(0.05);
+        progress.report(runner_.status().fraction);
     }
-    if (!start_within_time_limit(*simulation_, *loaded, part_of(progress, 0, 0))) {
-        throw InputError("the scene has no source");
-    }
-    while (!simulation_->status().complete) {
-        simulation_->advance_for(0.05);
-        progress.report(simulation_->status().fraction);
-    }
-    simulation_->stop();
+    const Outcome outcome = runner_.finish(part_of(progress, 1, 1));
     StudyReport report;
-    simulation_->describe(simulation_->snapshot(part_of(progress, 1, 1)), report);
+    outcome.simulation->describe(outcome.result, report);
     return figures_in(report.fields);
 }
 

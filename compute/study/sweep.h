@@ -2,8 +2,7 @@
 #pragma once
 
 #include "compute/study/figures.h"
-#include "compute/study/scene_loader.h"
-#include "compute/study/simulation.h"
+#include "compute/study/study_runner.h"
 
 namespace kerma {
 
@@ -23,15 +22,13 @@ double set_number(Scene& scene, const std::string& key, double value);
 /// Keeps the phantom, the tables and the calibrations from one run to the next.
 class Sweep {
 public:
-    explicit Sweep(Device device) : device_(device) {}
+    explicit Sweep(Device device) : runner_(device) {}
 
     /// Runs a scene to its end. Throws InputError or Cancelled.
     Figures run(const Scene& scene, const Progress& progress);
 
 private:
-    Device device_;
-    SceneLoader loader_;
-    std::unique_ptr<Simulation> simulation_;
+    StudyRunner runner_;
 };
 
 } // namespace kerma

@@ -1,6 +1,7 @@
 #include "compute/io/image/image_file.h"
 
 #include "compute/core/text.h"
+#include "compute/io/asset.h"
 #include "compute/io/dicom/dicom_file.h"
 #include "compute/io/files.h"
 #include "compute/io/image/formats.h"
@@ -133,7 +134,22 @@ bool names_a_picture(const fs::path& file) {
                               extension_of(file)) > 0;
 }
 
+Image image_of(Volume slice) {
+    if (slice.grid.size.z > 1) {
+        throw InputError("a volume of {} slices was given where an image is needed",
+                         slice.grid.size.z);
+    }
+    const IVec2 size = slice.grid.size;
+    return {size,
+            slice.unit == radiograph_unit ? flip_rows(slice.values, size) : std::move(slice.values),
+            DVec2(slice.grid.spacing_mm)};
+}
+
 Image read_image(const fs::path& file, Warnings& warnings) {
+    if (const auto asset = asset_at(file)) {
+        const auto* make = std::get_if<Asset::VolumeMaker>(&asset->content);
+        return make != nullptr ? image_of((*make)()) : *asset_as<Image>(file);
+    }
     require_file(file);
     Warnings own;
     Image image = naming(file, [&] { return read_any(file, own); });
@@ -169,10 +185,13 @@ void write_image(const Image& image, const fs::path& file) {
     });
 }
 
+Volume on_panel(const Image& radiograph, const Grid& panel) {
+    return {panel, flip_rows(radiograph.values, radiograph.size), std::string(radiograph_unit)};
+}
+
 void write_radiograph(const Image& image, const Grid& panel, const fs::path& file) {
     if (extension_of(file) == ".nrrd") {
-        write_volume({panel, flip_rows(image.values, image.size), std::string(radiograph_unit)},
-                     file);
+        write_volume(on_panel(image, panel), file);
     } else {
         write_image(image, file);
     }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "compute/core/error.h"
-#include "compute/model/grid.h"
 #include "compute/model/image.h"
+#include "compute/model/volume.h"
 
 #include <filesystem>
 
@@ -20,7 +20,12 @@ Image read_image(const std::filesystem::path& file, Warnings& warnings);
 /// that fit 16 bits are kept; others are scaled to fill them. Writes atomically. Throws InputError.
 void write_image(const Image& image, const std::filesystem::path& file);
 
-/// The same for a detector's image, which in NRRD keeps its place in the patient.
+/// A detector's image in its place, as a volume of one slice whose rows run from the bottom up.
+Volume on_panel(const Image& radiograph, const Grid& panel);
+/// The reverse, or any other volume of one slice. Throws InputError.
+Image image_of(Volume slice);
+
+/// As `write_image`, for a detector's image, which in NRRD keeps its place in the patient.
 void write_radiograph(const Image& image, const Grid& panel, const std::filesystem::path& file);
 
 } // namespace kerma

@@ -2,6 +2,7 @@
 
 #include "compute/core/stages.h"
 #include "compute/core/text.h"
+#include "compute/io/asset.h"
 #include "compute/io/files.h"
 #include "compute/io/mesh/formats.h"
 #include "compute/io/mesh/seams.h"
@@ -101,6 +102,11 @@ void require_mesh_format(const fs::path& file) {
 
 MeshFile read_mesh(const fs::path& file, Warnings& warnings, const Progress& progress,
                    FileAxes file_axes) {
+    if (const auto held = asset_as<Mesh>(file)) {
+        MeshFile read{*held};
+        close_seams(read.mesh, progress);
+        return read;
+    }
     const Format* format = format_of(file);
     if (format == nullptr) {
         throw InputError("{}: the extension names no mesh format; use {}", file.string(),

@@ -19,7 +19,8 @@ std::string unknown_key(std::string_view key, std::string_view table_name, const
 std::string default_name(std::string_view kind, std::size_t index);
 
 /// Applies one of `--set`'s KEY=VALUE texts. A key replaces those that it excludes, and an empty
-/// value removes it. Throws InputError.
+/// value removes it. A row of a list is `.NAME` or `[0]`; a table in braces adds or replaces it.
+/// Throws InputError.
 void apply_setting(toml::table& root, const std::string& setting);
 
 } // namespace kerma

@@ -1,6 +1,7 @@
 #include "compute/io/structures/structure_file.h"
 
 #include "compute/core/stages.h"
+#include "compute/io/asset.h"
 #include "compute/io/dicom/dicom_file.h"
 #include "compute/io/files.h"
 #include "compute/io/structures/structure_formats.h"
@@ -67,11 +68,18 @@ bool is_rtstruct(const fs::path& file) {
 }
 
 bool names_structures(const fs::path& file) {
+    if (const auto asset = asset_at(file)) {
+        return std::holds_alternative<VoxelStructures>(asset->content);
+    }
     return is_rtstruct(file) || dicom_modality(file) == "SEG" || is_slicer_segmentation(file);
 }
 
 StructureSet read_structures(const fs::path& file, const fs::path& names, Warnings& warnings,
                              const Progress& progress, const std::optional<Grid>& image) {
+    if (const auto asset = asset_at(file);
+        asset && !std::holds_alternative<Asset::VolumeMaker>(asset->content)) {
+        return asset_as<VoxelStructures>(file)->set;
+    }
     if (std::error_code unreadable; !fs::is_directory(file, unreadable)) {
         require_file(file);
     }

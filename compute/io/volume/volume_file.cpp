@@ -2,6 +2,7 @@
 
 #include "compute/core/stages.h"
 #include "compute/core/text.h"
+#include "compute/io/asset.h"
 #include "compute/io/files.h"
 #include "compute/io/files_read.h"
 #include "compute/io/volume/activity_unit.h"
@@ -42,10 +43,22 @@ const Format* format_of(const fs::path& file) {
     return format == formats.end() ? nullptr : format;
 }
 
+SliceStack slices_in(Volume volume) {
+    const auto& [size, spacing_mm, origin_mm, axes] = volume.grid;
+    const DMat3 steps_mm{axes[0] * spacing_mm.x, axes[1] * spacing_mm.y, axes[2] * spacing_mm.z};
+    SliceStack stack =
+        slices_from_steps(size, steps_mm, origin_mm, std::move(volume.values), volume.unit);
+    stack.dicom_identity = volume.dicom_identity;
+    return stack;
+}
+
 } // namespace
 
 SliceStack read_slices(const fs::path& path, const std::string& series, const VolumeUse& use,
                        Warnings& warnings, const Progress& progress) {
+    if (const auto make = asset_as<Asset::VolumeMaker>(path)) {
+        return slices_in((*make)());
+    }
     const Format* format = format_of(path);
     if (format == nullptr || format->read == nullptr || fs::is_directory(path)) {
         return read_dicom(path, series, use, warnings, progress);

@@ -4,6 +4,9 @@
 #include "compute/core/stages.h"
 #include "compute/core/text.h"
 #include "compute/scene/extent.h"
+#include "compute/study/dose/calibration_store.h"
+#include "compute/study/report.h"
+#include "compute/study/run_identity.h"
 #include "compute/transport/capsule_strength.h"
 #include "compute/transport/dose_engine.h"
 #include "compute/tube/beam_quality.h"
@@ -115,6 +118,27 @@ Figure weighted_ctdi(Device device, const transport::Problem& problem, const Pro
     return weighted * (100 / problem.scene.sources[0].orbit.collimation_mm);
 }
 
+/// All that decides a calibration. A mesh's triangles and place are not in a scene's text, so a
+/// scene with one has none.
+std::optional<std::string> description_of(const Scene& scene, const Spectrum& spectrum,
+                                          Device device) {
+    const Source& source = scene.sources.front();
+    const auto has_mesh = [](const auto& item) { return item.shape.kind == ShapeKind::mesh; };
+    if (has_mesh(source) || std::ranges::any_of(scene.objects, has_mesh)) {
+        return std::nullopt;
+    }
+    std::string text =
+        fmt::format("{}\n{}\n{}\n{}\n", device_word(device), text_without_paths(scene),
+                    source.orbit.bowtie_material, fmt::join(spectrum.anode_depths, " "));
+    for (const BowtiePoint& point : source.orbit.bowtie_table) {
+        text += fmt::format("{} {}\n", point.fan_deg, point.thickness_mm);
+    }
+    for (const SpectrumBin& bin : spectrum.bins) {
+        text += fmt::format("{} {} {}\n", bin.low_kev, bin.high_kev, bin.weight);
+    }
+    return text;
+}
+
 } // namespace
 
 Figure Calibrations::air_kerma_strength(const Source& source, const Spectrum& spectrum,
@@ -165,10 +189,15 @@ Figure Calibrations::recall_or_run(const Scene& scene, const Spectrum& spectrum,
     if (known_.size() == most_kept) {
         known_.erase(known_.begin());
     }
-    transport::Problem problem{scene, nullptr, dose_grid(scene, nullptr), {spectrum}};
-    problem.scene.run.estimator = Estimator::collision; // the cheaper, as no voxel is read
-    problem.scene.run.electrons = Electrons::local;     // both calibrations are of air kerma
-    known_.push_back({scene, spectrum, run(problem)});
+    const auto measure = [&] {
+        transport::Problem problem{scene, nullptr, dose_grid(scene, nullptr), {spectrum}};
+        problem.scene.run.estimator = Estimator::collision; // the cheaper, as no voxel is read
+        problem.scene.run.electrons = Electrons::local;     // both calibrations are of air kerma
+        return run(problem);
+    };
+    const std::optional<std::string> description = description_of(scene, spectrum, device_);
+    known_.push_back(
+        {scene, spectrum, description ? stored_or_measured(*description, measure) : measure()});
     return known_.back().per_photon;
 }
 

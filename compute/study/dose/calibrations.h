@@ -7,7 +7,7 @@
 namespace kerma {
 
 /// What one photon gives, where that takes a Monte Carlo run of its own. Each run is kept for as
-/// long as it still holds.
+/// long as it still holds: here, and in calibration_store.h.
 class Calibrations {
 public:
     explicit Calibrations(Device device) : device_(device) {}

@@ -4,6 +4,7 @@
 #include "compute/source/linac_tables.h"
 #include "compute/study/activity_map.h"
 #include "compute/study/dose/advice.h"
+#include "compute/study/dose/detector_files.h"
 #include "compute/study/dose/dose_output.h"
 #include "compute/study/dose/size_specific_dose.h"
 #include "compute/study/dose/strength.h"
@@ -133,9 +134,10 @@ public:
         describe_dose(*snapshot.dose, engine_->scene(), status(), report);
     }
 
-    void write_files(const Snapshot& snapshot, const LoadedScene& loaded,
-                     const std::filesystem::path& folder) const override {
-        write_dose_files(*snapshot.dose, loaded, folder);
+    void write_files(const Snapshot& snapshot, const std::filesystem::path& folder) const override {
+        for (const DetectorReading& detector : snapshot.dose->detectors) {
+            write_detector_files(detector, folder);
+        }
     }
 
 private:

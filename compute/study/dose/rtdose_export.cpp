@@ -49,7 +49,7 @@ void refer_to_plan(Volume& dose, const PlanIdentity& plan) {
 }
 
 void join_ct_of_run(Volume& dose, const fs::path& file, Warnings& warnings) {
-    const fs::path place = fs::canonical(file);
+    const fs::path place = fs::weakly_canonical(fs::absolute(file));
     const std::optional<StoredResult> run = StoredResult::in(place.parent_path());
     if (!run || std::ranges::count(run->files(), place) == 0) {
         return;

@@ -2,6 +2,7 @@
 
 #include "compute/analysis/summary.h"
 #include "compute/core/text.h"
+#include "compute/io/asset.h"
 #include "compute/io/dicom/frame_of_reference.h"
 #include "compute/io/volume/volume_file.h"
 
@@ -36,7 +37,7 @@ fs::path uncertainty_beside(const fs::path& file, const Volume& dose, Warnings& 
     const fs::path folder = file.parent_path();
     std::error_code unseen;
     if (const fs::path named = folder / (file.stem().string() + "-uncertainty.nrrd");
-        file.extension() == ".nrrd" && fs::exists(named, unseen)) {
+        file.extension() == ".nrrd" && (asset_at(named) || fs::exists(named, unseen))) {
         return named;
     }
     const fs::path run_dose = folder / "dose.nrrd";

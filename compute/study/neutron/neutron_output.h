@@ -29,8 +29,7 @@ Warnings neutron_warnings(const NeutronResult& result);
 
 void describe_neutrons(const NeutronResult& result, StudyReport& report);
 
-/// Each volume, its uncertainty, fission sites, cells' powers, and preview.png.
-void write_neutron_files(const NeutronResult& result, const LoadedScene& loaded,
-                         const std::filesystem::path& folder);
+/// The cells' powers and the fission sites, where there are any, as CSV under their files' stems.
+std::map<std::string, std::string> neutron_tables(const NeutronResult& result);
 
 } // namespace kerma

@@ -1,6 +1,7 @@
 #include "compute/study/neutron/neutron_simulation.h"
 
 #include "compute/core/stages.h"
+#include "compute/io/files.h"
 #include "compute/neutron/neutron_run.h"
 #include "compute/study/matter_advice.h"
 #include "compute/study/neutron/neutron_output.h"
@@ -79,9 +80,10 @@ public:
         describe_neutrons(*snapshot.neutron, report);
     }
 
-    void write_files(const Snapshot& snapshot, const LoadedScene& loaded,
-                     const std::filesystem::path& folder) const override {
-        write_neutron_files(*snapshot.neutron, loaded, folder);
+    void write_files(const Snapshot& snapshot, const std::filesystem::path& folder) const override {
+        for (const auto& [name, table] : neutron_tables(*snapshot.neutron)) {
+            write_text(folder / (name + ".csv"), table);
+        }
     }
 
 private:

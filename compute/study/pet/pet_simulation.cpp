@@ -14,7 +14,6 @@
 #include "compute/study/pet/bore_check.h"
 #include "compute/study/pet/list_output.h"
 #include "compute/study/pet/pet_report.h"
-#include "compute/study/quantity_files.h"
 #include "compute/study/report.h"
 #include "compute/study/run_identity.h"
 
@@ -138,20 +137,10 @@ public:
         }
     }
 
-    void write_files(const Snapshot& snapshot, const LoadedScene& loaded,
-                     const fs::path& folder) const override {
+    void write_files(const Snapshot& /*snapshot*/, const fs::path& folder) const override {
         if (lists_) {
             lists_->finish();
         }
-        const auto image = find_quantity(snapshot.volumes, quantity_key::activity);
-        const Source& first = problem_.scene.sources.front();
-        write_quantity_files(snapshot.volumes,
-                             {.wash = *(image ? image : activity_of({})),
-                              .hu_at = anatomy(loaded),
-                              .through_mm = first.shape.file.empty()
-                                                ? std::optional{first.center_mm()}
-                                                : std::nullopt},
-                             loaded, folder);
         const pet::Recorder& recorder = scan_->beds().front().recorder();
         using enum pet::SinogramPart;
         for (const auto& [part, name] : {std::pair{prompts, "prompts.hs"},

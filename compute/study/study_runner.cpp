@@ -1,0 +1,45 @@
+#include "compute/study/study_runner.h"
+
+#include "compute/study/memory_need.h"
+
+namespace kerma {
+
+void StudyRunner::start(const Scene& scene, const Progress& progress) {
+    loader_.set_device(device_);
+    loaded_ = loader_.load(scene, progress);
+    if (!simulation_ || study_ != scene.run.study) {
+        simulation_ = make_simulation(scene.run.study, device_);
+        study_ = scene.run.study;
+    }
+    held_bytes_ = require_memory(*loaded_, device_, held_bytes_);
+    start_or_refuse(*simulation_, *loaded_, progress);
+    synchronize(device_); // the next call may come from another thread, with another stream
+}
+
+void StudyRunner::advance_for(double seconds) {
+    if (!status().complete) {
+        simulation_->advance_for(seconds);
+    }
+}
+
+Outcome StudyRunner::outcome(const Progress& progress) {
+    if (simulation_->covered_histories() == 0 && !status().complete) {
+        throw InputError("the run has no result yet; let it work a little longer");
+    }
+    Snapshot result = simulation_->snapshot(progress);
+    synchronize(device_);
+    return {.loaded = loaded_,
+            .device = device_,
+            .status = status(),
+            .result = std::move(result),
+            .simulation = simulation_};
+}
+
+Outcome StudyRunner::finish(const Progress& progress) {
+    if (status().histories > 0 || status().complete) {
+        simulation_->stop();
+    }
+    return outcome(progress);
+}
+
+} // namespace kerma
