@@ -1,9 +1,11 @@
 #include "app/device_options.h"
 #include "app/exit_status.h"
 #include "app/overwrite_option.h"
+#include "compute/core/platform.h"
 #include "compute/core/version.h"
 #include "compute/io/files.h"
 #include "compute/lesson/lesson.h"
+#include "compute/study/dose/calibration_store.h"
 #include "compute/study/report.h"
 #include "gui/widgets/report_pages.h"
 #include "gui/widgets/text.h"
@@ -119,6 +121,7 @@ int main(int argc, char** argv) try {
     } catch (const CLI::ParseError& error) {
         return parser.exit(error) == 0 ? 0 : exit_bad_input;
     }
+    store_calibrations(program_file());
     return run(options, argv);
 } catch (const std::exception& error) {
     return report_failure("kerma", error);

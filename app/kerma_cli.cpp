@@ -1,8 +1,10 @@
 #include "app/cli/families.h"
 #include "app/exit_status.h"
 #include "compute/core/link.h"
+#include "compute/core/platform.h"
 #include "compute/core/progress.h"
 #include "compute/core/version.h"
+#include "compute/study/dose/calibration_store.h"
 
 using namespace kerma;
 
@@ -25,6 +27,7 @@ int main(int argc, char** argv) try {
     } catch (const CLI::ParseError& error) {
         return mpi_launch().rank > 0 || parser.exit(error) == 0 ? 0 : exit_bad_input; // said once
     }
+    store_calibrations(program_file());
     return command_line.execute();
 } catch (const Cancelled&) {
     std::fputs("kerma-cli: interrupted before there was a result\n", stderr);

@@ -17,7 +17,7 @@ build:
       - export CCACHE_BASEDIR=$SRC_DIR
       - >-
         cmake -S . -B build -G Ninja $CMAKE_ARGS -DBUILD_TESTING=OFF
-        -DCMAKE_CUDA_ARCHITECTURES="$KERMA_GPU_CODE"
+        -DCMAKE_CUDA_ARCHITECTURES="$KERMA_GPU_CODE" -DPython_EXECUTABLE=$PREFIX/bin/python
         -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache
       - cmake --build build
       - cmake --install build --strip
@@ -62,7 +62,12 @@ requirements:
     - assimp 6.0.*
     - muparser 2.3.*
     - openmpi 5.*
+    - python 3.12.*
+    - numpy 2.*
+    - nanobind 2.*
   run:
+    - python
+    - numpy 2.*
     - libglx
     - libopengl
     - viskores 1.1.* # 1.2 brings a second, software-only Mesa
@@ -75,6 +80,7 @@ tests:
   - script:
       - kerma --version
       - kerma-cli run example:water-tank -o out --histories 1e4
+      - python -c "import kerma; kerma.run('example:water-tank', histories=1e4).dose.array"
 
 about:
   summary: A workbench in which radiation can be watched at work

@@ -95,7 +95,7 @@ set_tests_properties(device_only_call_cxx PROPERTIES
 set_tests_properties(device_only_call_cuda PROPERTIES
     PASS_REGULAR_EXPRESSION "error: calling a __device__ function.* from a __host__ function")
 
-find_package(Python3 3.11 REQUIRED) # it comes with vtk, as do NumPy and Matplotlib
+find_package(Python3 3.12 REQUIRED) # Matplotlib comes with vtk
 set(python ${Python3_EXECUTABLE} -B)
 add_test(NAME portability COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/portability.py
     ${CMAKE_C_COMPILER} ${CMAKE_NM} ${PROJECT_BINARY_DIR})
@@ -106,6 +106,9 @@ add_test(NAME layers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/layers.py
 set(on_virtual_screen ${CMAKE_CURRENT_SOURCE_DIR}/on_virtual_screen)
 add_test(NAME manual COMMAND ${on_virtual_screen} 1920x1200
     ${python} ${CMAKE_CURRENT_SOURCE_DIR}/manual/check.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-set_tests_properties(manual PROPERTIES COST 1000) # the long ones start first
+add_test(NAME python COMMAND ${on_virtual_screen} 1280x800
+    ${python} -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+set_tests_properties(manual python PROPERTIES COST 1000) # the long ones start first
 
 add_subdirectory(gui)

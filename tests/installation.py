@@ -53,6 +53,16 @@ class Installation(unittest.TestCase):
         result = subprocess.check_output([program, "info", box, "--json"])
         self.assertEqual(json.loads(result)["triangles"], 12)
 
+    def test_the_python_package_is_typed_and_finds_the_other_parts(self) -> None:
+        (package,) = self.prefix.glob("lib/python*/site-packages/kerma")
+        self.assertTrue((package / "py.typed").exists() and (package / "_core.pyi").exists())
+        box = ROOT / "tests/faults/files/mesh-formats/box.vtk"
+        script = f"import kerma; print(kerma._window.ROOT, len(kerma.read('{box}').triangles))"
+        said = subprocess.check_output(
+            [sys.executable, "-c", script], cwd=package.parent, text=True
+        )
+        self.assertEqual(said, f"{self.prefix} 12\n")
+
     def test_the_manual_examples_and_lessons_are_there(self) -> None:
         for base, pattern in [
             (ROOT, "README.md"),
@@ -119,14 +129,14 @@ class Installation(unittest.TestCase):
 
 class Recipe(unittest.TestCase):
     def test_it_has_the_environments_packages_and_pins(self) -> None:
-        only_for_tests = {"gtest", "meshoptimizer"}
+        left_out = {"gtest", "meshoptimizer", "pandas", "pytest", "scikit-build-core"}
         recipe = (ROOT / "installer/recipe.yaml").read_text().splitlines()
         packages = re.findall(
             r"^  - ([\w-]+)(?:=(\S+))?", (ROOT / "environment.yml").read_text(), re.M
         )
         self.assertIn(("vtk", "9.7"), packages)
         for name, pin in packages:
-            if name not in only_for_tests:
+            if name not in left_out:
                 self.assertIn(f"    - {name} {pin}.*" if pin else f"    - {name}", recipe)
 
 

@@ -12,7 +12,7 @@ namespace {
 struct AskedRun {
     commands::RunArguments arguments;
     std::string histories, seed;
-    double checkpoint_seconds = 300;
+    double checkpoint_seconds = default_checkpoint_seconds;
 };
 
 /// A signal cancels the set-up. Once histories are run, it ends the run with a result.
@@ -59,7 +59,10 @@ void declare_run(CommandLine& line) {
         ->required();
     run.add_option("--histories", asked.histories, "Sets run.histories")->type_name("N");
     run.add_option("--seed", asked.seed, "Sets run.seed")->type_name("N");
-    declare_set(run, asked.arguments.settings, "Changes a key: source.tube.energy_kev=80");
+    declare_set(run, asked.arguments.settings,
+                "Changes a key, as source.tube.energy_kev=80, or adds an entry");
+    run.add_flag("!--no-volumes", asked.arguments.options.writes_volumes,
+                 "Write the figures, but no dose, flux or activity in voxels");
     run.add_flag("--resume", asked.arguments.options.resume,
                  "Go on from the checkpoint in DIR, if there is one");
     run.add_option("--checkpoint-seconds", asked.checkpoint_seconds,

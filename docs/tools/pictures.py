@@ -184,7 +184,9 @@ def drag(studio: Studio) -> Path:
 
 
 def sweep(studio: Studio) -> Path:
-    studio.run(sys.executable, ROOT / "docs/sweep.py")
+    """By the first example of the page on Python."""
+    example = (ROOT / "docs/python.md").read_text().split("```python\n")[1].partition("```")[0]
+    studio.run("env", f"PYTHONPATH={ROOT / 'build/python'}", sys.executable, "-c", example)
     return studio.folder / "sweep.png"
 
 

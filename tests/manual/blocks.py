@@ -16,7 +16,7 @@ from page import ROOT, Block
 # These build, test, measure, install or need other software, so they are only looked over.
 NOT_RUN = re.compile(
     r"(\w+=\S+ +)*(\./run|\.ci/|installer/|docs/tools/|build/bin/|"
-    r"(micromamba|cmake|git|tar|mpirun) )"
+    r"(micromamba|pip|cmake|git|tar|mpirun) )"
 )
 NEEDS = re.compile(r"# .*\bneeds\b", re.I)
 SOURCE_PATH = re.compile(
@@ -43,11 +43,12 @@ class Shell:
         path = [str(programs), str(Path(sys.executable).parent), os.environ["PATH"]]
         self.environment = os.environ | {
             "PATH": os.pathsep.join(path),
+            "PYTHONPATH": str(programs.parent / "python"),
             "KERMA_SECONDS": "0.2",
             "QT_QPA_PLATFORM": "xcb",
         }
         self.environment |= {
-            f"XDG_{kind}_HOME": str(folder / ".home") for kind in ("CONFIG", "DATA")
+            f"XDG_{kind}_HOME": str(folder / ".home") for kind in ("CACHE", "CONFIG", "DATA")
         }
         (folder / "docs").symlink_to(ROOT / "docs")
         stand_ins.write_balls(folder)

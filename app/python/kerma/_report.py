@@ -43,7 +43,7 @@ def _rows(field: Any) -> list[dict[str, Any]] | None:
 
 
 class Report:
-    """`fields` is what `kerma-cli --json` prints. Each is an attribute too; one with rows, a Table."""
+    """`fields` is what `kerma-cli --json` prints. Each is an attribute; one with rows, a Table."""
 
     def __init__(self, fields: dict[str, Any], summary: list[list[list[str]]], **more: Any) -> None:
         self.fields = fields
@@ -57,7 +57,9 @@ class Report:
 
     def __getattr__(self, key: str) -> Any:
         if key.startswith("_") or (key not in self._all and key not in self.tables):
-            raise AttributeError(f"there is no '{key}' in this {type(self).__name__}", name=key, obj=self)
+            raise AttributeError(
+                f"there is no '{key}' in this {type(self).__name__}", name=key, obj=self
+            )
         return self.tables[key] if key in self.tables else self._all[key]
 
     def __dir__(self) -> list[str]:

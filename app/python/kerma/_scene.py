@@ -49,7 +49,9 @@ def _frozen(value: Any) -> Any:
 
 
 def _plural(key: str) -> str:
-    return key if key.endswith("s") or key == "also" else key + ("es" if key.endswith("sh") else "s")
+    return (
+        key if key.endswith("s") or key == "also" else key + ("es" if key.endswith("sh") else "s")
+    )
 
 
 def _setting(way: Way) -> str:
@@ -70,7 +72,10 @@ class Section:
 
     def _way(self) -> Way:
         parent = self._parent
-        return [*parent._way(), parent._index(self._step) if isinstance(parent, Entries) else self._step]
+        return [
+            *parent._way(),
+            parent._index(self._step) if isinstance(parent, Entries) else self._step,
+        ]
 
     def _keys(self) -> Any:
         return self._scene._recall(_core._Scene.keys, self._way())
@@ -97,7 +102,11 @@ class Section:
             return None
         if kind == "file" and value not in declared["words"]:
             return self._scene._held.get(value) or Path(value)
-        return Section(self, key) if kind == "table" else _frozen(dict(value) if kind == "labels" else value)
+        return (
+            Section(self, key)
+            if kind == "table"
+            else _frozen(dict(value) if kind == "labels" else value)
+        )
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name.startswith("_"):
@@ -153,7 +162,9 @@ class Section:
 
     def __dir__(self) -> list[str]:
         keys = self._keys().items()
-        own = (_plural(key) if one["kind"] == "list" else key for key, one in keys if one["applies"])
+        own = (
+            _plural(key) if one["kind"] == "list" else key for key, one in keys if one["applies"]
+        )
         return [*super().__dir__(), *own]
 
     def __repr__(self) -> str:
@@ -294,7 +305,8 @@ class Scene(Section):
     def _change(self, changes: list[tuple[Way, Any]]) -> None:
         held = dict(self._held)
         settings = [
-            f"{_setting(way)}={'' if value is None else _toml(value, held)}" for way, value in changes
+            f"{_setting(way)}={'' if value is None else _toml(value, held)}"
+            for way, value in changes
         ]
         if settings:
             self._take(self._value.edited(settings), held)

@@ -47,7 +47,8 @@ def html_table(rows: Iterable[Sequence[object]]) -> str:
 
 def text_table(rows: Sequence[Sequence[str]]) -> str:
     widths = [
-        max(len(row[i]) for row in rows if i < len(row)) for i in range(max(map(len, rows), default=0))
+        max(len(row[i]) for row in rows if i < len(row))
+        for i in range(max(map(len, rows), default=0))
     ]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 

@@ -36,7 +36,9 @@ def show(
 
     With `screenshot`, the window runs the scene to its end, saves that picture and closes.
     """
-    options = ["--device", device] + ([f"--screenshot={os.fspath(screenshot)}"] if screenshot else [])
+    options = ["--device", device] + (
+        [f"--screenshot={os.fspath(screenshot)}"] if screenshot else []
+    )
     pool = ThreadPoolExecutor(1)
     closed = pool.submit(_run_window, as_scene(scene).copy(), options)
     pool.shutdown(wait=False)
