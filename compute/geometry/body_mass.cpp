@@ -29,6 +29,7 @@ struct Bin {
         if (outer.kind == ShapeKind::sphere) {
             outer.half = box.half = DVec3{to};
             inner.half = DVec3{from};
+            inner.cut_count = 0;
         } else {
             box.center = box.to_patient({0, 0, (from + to) / 2});
             box.half.z = (to - from) / 2;
@@ -43,7 +44,11 @@ struct Bin {
         return all;
     }
 
-    double volume_mm3(SharedProgress& progress) const {
+    /// None where it has no closed form.
+    std::optional<double> exact_volume_mm3() const {
+        if (outer.cut_count > 0) {
+            return std::nullopt;
+        }
         const DVec3 half(outer.half);
         switch (outer.kind) {
         case ShapeKind::sphere:
@@ -55,10 +60,17 @@ struct Bin {
         case ShapeKind::box:
             return box.volume_mm3();
         default:
-            const Cubature cubature(empty_space(), progress);
-            return cubature.integrate(box, cubature.neighbours(box, clips()),
-                                      {[](int) { return 1.0; }}, body_tolerance);
+            return std::nullopt;
         }
+    }
+
+    double volume_mm3(SharedProgress& progress) const {
+        if (const std::optional<double> exact = exact_volume_mm3()) {
+            return *exact;
+        }
+        const Cubature cubature(empty_space(), progress);
+        return cubature.integrate(box, cubature.neighbours(box, clips()), {[](int) { return 1.0; }},
+                                  body_tolerance);
     }
 
     double mass_g(const Matter& matter, double volume, SharedProgress& progress) const {
@@ -76,7 +88,7 @@ struct Bin {
         cubature.along(round, {box.center, box.axes[0]}, box.half.x, [&usual](double, int body) {
             usual = body != Neighbours::left_out ? body : usual;
         });
-        const double reference = usual >= 0 && outer.convex() ? density(usual) : 0;
+        const double reference = usual >= 0 && exact_volume_mm3() ? density(usual) : 0;
         return cubature.integrate(box, round, {density, reference, reference * volume},
                                   voxel_tolerance) /
                mm3_per_cm3;

@@ -2,6 +2,7 @@
 
 #include "compute/geometry/mesh_volume.h"
 #include "compute/model/grid.h"
+#include "compute/model/shape.h"
 
 #include <algorithm>
 #include <numbers>
@@ -36,6 +37,19 @@ public:
         judge(away - all - half, away + all - half, reach, normal, INFINITY);
     }
 
+    /// The plane of a cut, which may meet the faces before it at however fine an angle.
+    void cut(const SolidCut& plane) {
+        const DVec3 normal(plane.normal);
+        const double away = glm::dot(box_.center, normal) - plane.offset;
+        const DVec3 reach = glm::abs(normal * edges_);
+        const double all = reach.x + reach.y + reach.z;
+        const bool meets_face = found.cover == Cover::part && away + all > slack_ &&
+                                (std::isfinite(found.detail_mm) ||
+                                 glm::length(glm::cross(found.normal, normal * box_.axes)) > 1e-6);
+        judge(away - all, away + all, reach, normal, INFINITY);
+        found.creased = found.creased || meets_face;
+    }
+
     /// A sphere or, with `axial` 0, a tube round z.
     void round(double radius, double axial) {
         const DVec3 keep{1, 1, axial};
@@ -56,8 +70,7 @@ public:
 
     /// Bounds the polynomial by its value, slope and curvature at the box's middle.
     void quadric(const std::array<float, 10>& q) {
-        const DMat3 form{q[0],     q[3] / 2, q[4] / 2, q[3] / 2, q[1],
-                         q[5] / 2, q[4] / 2, q[5] / 2, q[2]};
+        const DMat3 form = quadric_matrix(q);
         const DVec3 linear{q[6], q[7], q[8]};
         const DVec3 gradient = 2.0 * (form * box_.center) + linear;
         const double value = glm::dot(form * box_.center + linear, box_.center) + q[9];
@@ -249,6 +262,7 @@ Contact contact(const Solid& solid, const OrientedBox& box) {
     } else if (solid.kind == ShapeKind::mesh) {
         faces.mesh(solid);
     }
+    solid.for_each_cut([&faces](const SolidCut& plane, int) { faces.cut(plane); });
     Contact& found = faces.found;
     if (found.cover == Cover::part) {
         // A foil is thin, but rays cannot miss it: the middle one of the three sizes counts.

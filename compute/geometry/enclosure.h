@@ -48,6 +48,13 @@ struct Enclosure {
         if (solid.kind != ShapeKind::sphere) {
             flats({0, 0, 1}, solid.half.z, face::low_z, face::high_z);
         }
+        solid.for_each_cut([&](const SolidCut& cut, int index) {
+            const float slope = glm::dot(d, cut.normal);
+            const float distance = -cut.beyond(p) / slope;
+            if (slope > 1e-20F && distance < wall.distance) {
+                wall = {distance, face::first_cut << index, cut.normal};
+            }
+        });
         wall.distance = wall.distance < 0 ? 0 : wall.distance;
         return wall;
     }
@@ -76,7 +83,8 @@ struct Enclosure {
     KERMA_HD bool holds(const Vec3& point) const {
         const Vec3 p = solid.to_local(point);
         const float rounding = 1e-6F * largest(glm::abs(solid.center) + solid.half);
-        return contains_local(solid, p - glm::clamp(p, -rounding, rounding));
+        return uncut_contains(solid, p - glm::clamp(p, -rounding, rounding)) &&
+               !is_cut_off(solid, p, rounding);
     }
 
 private:

@@ -202,8 +202,7 @@ Navigator Matter::navigator(DeviceArrays& arrays) const {
 
 bool Matter::is_plain() const {
     return hierarchy.empty() && lattices.empty() && first_seed == layer_count &&
-           std::ranges::none_of(
-               bodies, [](const Body& body) { return body.solid.kind == ShapeKind::mesh; });
+           std::ranges::all_of(bodies, &Solid::is_plain, &Body::solid);
 }
 
 } // namespace kerma

@@ -1,6 +1,7 @@
 #include "compute/geometry/solid.h"
 
 #include "compute/geometry/solid_mesh.h"
+#include "compute/model/shape_cuts.h"
 
 #include <algorithm>
 
@@ -21,11 +22,18 @@ Solid make_solid(const Shape& shape) {
         solid.mesh_scale = static_cast<float>(shape.scale);
         solid.mesh = shape.surface->tree();
     }
+    if (const std::vector<CutPlane> planes = unit_cuts(shape); !planes.empty()) {
+        std::array<SolidCut, max_cuts> cuts{};
+        for (const CutPlane& plane : planes) {
+            cuts.at(solid.cut_count++) = {Vec3(plane.normal), static_cast<float>(plane.offset_mm)};
+        }
+        solid.cuts = cuts;
+    }
     return solid;
 }
 
 Solid on_device(Solid solid, Device device) {
-    if (solid.mesh.owner != nullptr) {
+    if (solid.kind == ShapeKind::mesh && solid.mesh.owner != nullptr) {
         solid.mesh = solid.mesh.owner->tree(device);
     }
     return solid;

@@ -13,15 +13,43 @@ namespace kerma {
 struct Grid;
 struct Shape;
 
+/// A CutPlane as kernels see it, with a normal of length 1.
+struct SolidCut {
+    Vec3 normal;
+    float offset;
+
+    /// How far a point of the solid's frame lies on the side that is removed.
+    KERMA_HD float beyond(const Vec3& point) const { return glm::dot(point, normal) - offset; }
+};
+
 /// A shape as kernels see it. A GPU reads its first four members in four loads.
 struct alignas(16) Solid {
     ShapeKind kind = ShapeKind::box;
     Vec3 center{0};
     Mat3 axes{1};
-    Vec3 half{0}; ///< half the size of the box round it, along its own axes
+    Vec3 half{0}; ///< half the size of the box round it, uncut, along its own axes
     std::array<float, 10> coefficients{};
     float mesh_scale = 1;
-    TriangleTree mesh;
+    int cut_count = 0;
+    union { // a mesh has no cuts, so they cost no room
+        TriangleTree mesh{};
+        std::array<SolidCut, max_cuts> cuts;
+    };
+
+    /// Whether the kernels for KERMA_PLAIN_GEOMETRY know it.
+    bool is_plain() const { return kind != ShapeKind::mesh && cut_count == 0; }
+
+    /// Calls `visit(cut, index)`. The loop unrolls, so a kernel's arguments need no local copy.
+    template <class Visit>
+    KERMA_HD void for_each_cut(Visit visit) const {
+        if (full_geometry && cut_count > 0) {
+            for (int i = 0; i < max_cuts; ++i) {
+                if (i < cut_count) {
+                    visit(cuts[i], i);
+                }
+            }
+        }
+    }
 
     /// Whether a ray that has left it never comes back.
     KERMA_HD bool convex() const { return kind != ShapeKind::quadric && kind != ShapeKind::mesh; }
@@ -66,6 +94,20 @@ struct Chord {
         const float middle = -offset * inverse;
         const float reach = half * fabsf(inverse);
         keep(middle - reach, middle + reach);
+    }
+
+    /// Keeps the part that a cut leaves.
+    KERMA_HD void keep_behind(const SolidCut& cut) {
+        const float beyond = cut.beyond(point);
+        const float slope = glm::dot(direction, cut.normal);
+        if (fabsf(slope) < 1e-20F) {
+            if (beyond > 0) {
+                miss();
+            }
+            return;
+        }
+        const float crossing = -beyond / slope;
+        keep(slope < 0 ? crossing : enter, slope < 0 ? leave : crossing);
     }
 
     KERMA_HD void keep_box(const Vec3& half) {
@@ -151,6 +193,8 @@ KERMA_HD inline Span cross(const Solid& solid, const Ray& ray, double after) {
     const Vec3& p = chord.point;
     const Vec3& d = chord.direction;
     const Vec3 half = solid.half;
+    // The cuts come first, since they decide which of a quadric's two stretches is the first.
+    solid.for_each_cut([&chord](const SolidCut& cut, int) { chord.keep_behind(cut); });
     switch (solid.kind) {
     case ShapeKind::box:
         chord.keep_box(half);
@@ -184,8 +228,15 @@ KERMA_HD inline Span cross(const Solid& solid, const Ray& ray, double after) {
     return {glm::max(shift + chord.enter, after), shift + chord.leave};
 }
 
-/// For a point in the solid's own frame.
-KERMA_HD inline bool contains_local(const Solid& solid, const Vec3& p) {
+/// Whether a point in the solid's own frame lies more than `margin` beyond one of its cuts.
+KERMA_HD inline bool is_cut_off(const Solid& solid, const Vec3& p, float margin = 0) {
+    bool off = false;
+    solid.for_each_cut([&](const SolidCut& cut, int) { off = off || cut.beyond(p) > margin; });
+    return off;
+}
+
+/// For a point in the solid's own frame, and as if it had no cuts.
+KERMA_HD inline bool uncut_contains(const Solid& solid, const Vec3& p) {
     if (largest(glm::abs(p) - solid.half) > 0) {
         return false;
     }
@@ -204,6 +255,11 @@ KERMA_HD inline bool contains_local(const Solid& solid, const Vec3& p) {
     default:
         return true;
     }
+}
+
+/// For a point in the solid's own frame.
+KERMA_HD inline bool contains_local(const Solid& solid, const Vec3& p) {
+    return uncut_contains(solid, p) && !is_cut_off(solid, p);
 }
 
 KERMA_HD inline bool contains(const Solid& solid, const Vec3& point) {

@@ -2,6 +2,7 @@
 
 #include "compute/core/units.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace kerma {
@@ -38,6 +39,18 @@ DVec3 Shape::extent_mm() const {
     default:
         return size_mm;
     }
+}
+
+std::array<double, 10> quadric_of(const Shape& shape) {
+    const double radius_squared = shape.radius_mm * shape.radius_mm;
+    std::array<double, 10> coefficients{};
+    if (shape.kind == ShapeKind::sphere || shape.kind == ShapeKind::cylinder) {
+        coefficients = {1, 1, shape.kind == ShapeKind::sphere ? 1.0 : 0.0};
+        coefficients[9] = -radius_squared;
+    } else if (shape.kind == ShapeKind::quadric && shape.coefficients.size() == 10) {
+        std::ranges::copy(shape.coefficients, coefficients.begin());
+    }
+    return coefficients;
 }
 
 DVec3 rotation_degrees(const DMat3& axes) {

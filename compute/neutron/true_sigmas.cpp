@@ -65,7 +65,9 @@ void widen_materials(const Missed& missed, NeutronResult& result) {
     const std::size_t leaked = result.materials.size();
     const Groups groups(missed, [&](const Vec3& end, auto take) {
         const std::optional<Medium> medium = result.map->at(end);
-        if (!medium || !contains(world, world.center + (end - world.center) * 1.00001F)) {
+        const Vec3 own = world.to_local(end);
+        if (!medium || !uncut_contains(world, own * 1.00001F) ||
+            is_cut_off(world, own, -1e-5F * largest(world.half))) {
             take(leaked);
             return;
         }

@@ -6,6 +6,7 @@
 
 namespace kerma {
 
+void check_cuts(const Scene& scene);
 void check_world(const Scene& scene);
 void check_materials(const Scene& scene);
 void check_lattices(const Scene& scene);

@@ -141,7 +141,7 @@ struct ShapeUse {
 /// The words for ShapeKind.
 const std::vector<std::string>& shape_words();
 
-/// A shape's file, place and sizes.
+/// A shape's file, place, sizes and cuts.
 void add_shape_measures(Fields& out, Shape& shape, const ShapeUse& use = {});
 
 /// Of those, the scale, turn and shift of a mesh.

@@ -130,6 +130,7 @@ void check_scene(const Scene& scene) {
     check_names(tidy.lattices, "lattice");
     check_names(tidy.meshes, "mesh");
     check_materials(tidy);
+    check_cuts(tidy);
     check_world(tidy);
     check_lattices(tidy);
     check_sources(tidy);

@@ -69,7 +69,8 @@ Fields fields(World& world) {
                       world_shape_choice(world));
     add_shape_measures(out, world.shape, {.applies = world.has_shape});
     add.value(&World::reflect, {"reflect", "Reflect", "",
-                                "The faces that are mirrors: -x, +x, -y, +y, -z, +z, side or all."})
+                                "The faces that are mirrors: -x, +x, -y, +y, -z, +z, side, cut1 to "
+                                "cut3, cuts or all."})
         .when(world.has_shape)
         .cleared_if_unused();
     add.value(&World::magnetic_field_t, {"magnetic_field_t", "Magnetic field", "T",

@@ -16,6 +16,7 @@ Fields fields(StructureOverride& change);
 Fields fields(GridSettings& grid);
 Fields fields(MaterialRecipe& material, Study study);
 Fields fields(Groups& groups);
+Fields fields(CutPlane& cut);
 Fields fields(Object& object);
 Fields fields(Lattice& lattice);
 Fields fields(LatticePart& part);

@@ -19,6 +19,19 @@ const std::vector<std::string>& shape_words() {
     return words;
 }
 
+Fields fields(CutPlane& cut) {
+    Fields out;
+    FieldBuilder add(out, cut);
+    add.value(&CutPlane::normal,
+              {"normal", "Normal", "", "Along the shape's own axes. It points to what is removed."})
+        .within(position_limits)
+        .required();
+    add.value(&CutPlane::offset_mm,
+              {"offset_mm", "Offset", "mm", "From the centre to the plane, along the normal."})
+        .within(position_limits);
+    return out;
+}
+
 void add_shape_measures(Fields& out, Shape& shape, const ShapeUse& use) {
     using enum ShapeKind;
     const ShapeKind kind = shape.kind;
@@ -74,6 +87,10 @@ void add_shape_measures(Fields& out, Shape& shape, const ShapeUse& use) {
         .counts({10})
         .when(kind == quadric)
         .required();
+    add.list(&Shape::cuts,
+             {"cut", "Cuts", "", "Planes, each of which removes what lies on its normal's side."})
+        .when(kind != mesh)
+        .cleared_if_unused();
 }
 
 void add_mesh_placement(Fields& out, Shape& shape) {

@@ -25,9 +25,8 @@ RegionSet::RegionSet(Device device, std::span<const Region> regions, const Matte
 }
 
 bool RegionSet::is_plain() const {
-    return nodes_.size() == 0 && std::ranges::none_of(shapes_, [](const BinnedSolid& shape) {
-               return shape.solid.kind == ShapeKind::mesh;
-           });
+    return nodes_.size() == 0 &&
+           std::ranges::all_of(shapes_, &Solid::is_plain, &BinnedSolid::solid);
 }
 
 } // namespace kerma

@@ -65,8 +65,7 @@ struct Emitter {
 
     /// Whether the kernels for KERMA_PLAIN_GEOMETRY can sample it.
     bool is_plain() const {
-        return place.kind != ShapeKind::mesh && volume.chords == nullptr &&
-               kind != EmitterKind::map;
+        return place.is_plain() && volume.chords == nullptr && kind != EmitterKind::map;
     }
 
     /// Where a nucleus of a point, a volume or a map decays. The last three of `bits` are used.

@@ -32,7 +32,7 @@ std::vector<VolumeChord> cast_lines(const Solid& solid, int batch) {
 } // namespace
 
 std::vector<VolumeChord> chords_if_thin(const Solid& solid, const Progress& progress) {
-    if (solid.convex()) {
+    if (solid.convex() && solid.cut_count == 0) {
         return {};
     }
     Solid own = solid;
@@ -59,9 +59,9 @@ std::vector<VolumeChord> chords_if_thin(const Solid& solid, const Progress& prog
     }
     if (chords.size() < least_chords) {
         throw InputError("its shape takes up next to none of the box round it; {}",
-                         solid.kind == ShapeKind::mesh
-                             ? "split the mesh into smaller sources"
-                             : "check the coefficients, or shrink size_mm");
+                         solid.kind == ShapeKind::mesh ? "split the mesh into smaller sources"
+                         : solid.cut_count > 0 ? "check its cuts, or cut a smaller shape"
+                                               : "check the coefficients, or shrink size_mm");
     }
     set_cumulative(std::span(chords), shares);
     return chords;

@@ -2,6 +2,7 @@
 
 #include "compute/electron/elastic.h"
 #include "compute/electron/stopping.h"
+#include "compute/model/shape_cuts.h"
 #include "compute/photon/attenuation.h"
 
 #include <algorithm>
@@ -59,7 +60,7 @@ void for_each_solid(const Scene& scene, Visit visit) {
     std::map<std::string, double> thinnest;
     const auto add = [&](const std::string& material, const Shape& shape) {
         double& mm = thinnest.try_emplace(material, HUGE_VAL).first->second;
-        mm = std::min(mm, smallest(shape.extent_mm()));
+        mm = std::min(mm, thickness_mm(shape));
     };
     for (const Object& object : scene.objects) {
         add(object.material, object.shape);
@@ -97,7 +98,8 @@ double thinnest_scored_mm(const Problem& problem) {
     for (const Region& region : scene.regions) {
         const DVec3 extent = region.shape.extent_mm();
         const double along = region.shape.kind == ShapeKind::sphere ? extent.z / 2 : extent.z;
-        bins_mm = std::min({bins_mm, smallest(extent), along / static_cast<double>(region.bins)});
+        bins_mm = std::min(
+            {bins_mm, thickness_mm(region.shape), along / static_cast<double>(region.bins)});
     }
     return std::min(objects_mm, bins_mm * (lightest < HUGE_VAL ? lightest : 1));
 }

@@ -1,6 +1,7 @@
 #include "compute/transport/estimator_choice.h"
 
 #include "compute/core/units.h"
+#include "compute/model/shape_cuts.h"
 #include "compute/photon/attenuation.h"
 
 #include <algorithm>
@@ -70,13 +71,13 @@ Estimator estimator_for(const Problem& problem, Device device) {
     const auto is_thin = [device](double in_voxel) { return in_voxel < break_even_paths(device); };
     for (const Object& object : scene.objects) {
         if (paths.empty() || !is_thin(paths.back())) {
-            add(object.material, smallest(object.shape.extent_mm()));
+            add(object.material, thickness_mm(object.shape));
         }
     }
     for (const Lattice& lattice : scene.lattices) {
         for (const LatticePart& part : lattice.parts) {
             if (part.lattice.empty()) {
-                add(part.material, smallest(part.shape.extent_mm()));
+                add(part.material, thickness_mm(part.shape));
             }
         }
     }
