@@ -1,4 +1,5 @@
-find_package(VTK 9.7 REQUIRED COMPONENTS FiltersCore FiltersSources IOOggTheora RenderingOpenGL2 glad)
+find_package(VTK 9.7 REQUIRED COMPONENTS
+    FiltersCore FiltersGeneral FiltersSources IOOggTheora RenderingOpenGL2 glad)
 
 kerma_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/vtk_files/[^/]+$")

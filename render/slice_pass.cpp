@@ -106,7 +106,7 @@ void main() {
 
 /// The shader cannot test a point against it, so the CPU does that for each pixel.
 bool is_sampled(const DrawnShape& solid) {
-    return solid.lattice || solid.shape.kind == ShapeKind::mesh;
+    return solid.lattice || solid.shape.kind == ShapeKind::mesh || !solid.shape.cuts.empty();
 }
 
 /// For each solid that the slice meets: three rows that take a point to its own frame; half its

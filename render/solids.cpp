@@ -2,22 +2,27 @@
 
 #include "compute/geometry/solid.h"
 #include "compute/geometry/solid_mesh.h"
+#include "compute/model/shape_cuts.h"
 #include "render/mesh_surface.h"
 
 #include <vtkCellArray.h>
 #include <vtkCleanPolyData.h>
+#include <vtkClipClosedSurface.h>
 #include <vtkCubeSource.h>
 #include <vtkCylinderSource.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkFeatureEdges.h>
 #include <vtkFlyingEdges3D.h>
 #include <vtkImageData.h>
+#include <vtkPlane.h>
+#include <vtkPlaneCollection.h>
 #include <vtkPolyData.h>
 #include <vtkPolyDataNormals.h>
 #include <vtkSphereSource.h>
 #include <vtkTriangleFilter.h>
 
 #include <algorithm>
+#include <functional>
 #include <list>
 #include <vtkPointData.h>
 
@@ -27,10 +32,10 @@ namespace {
 using PolyData = vtkSmartPointer<vtkPolyData>;
 
 template <class Filter>
-PolyData through(vtkDataObject* input, void (*adjust)(Filter&) = nullptr) {
+PolyData through(vtkDataObject* input, const std::function<void(Filter&)>& adjust = {}) {
     vtkNew<Filter> filter;
     filter->SetInputData(input);
-    if (adjust != nullptr) {
+    if (adjust) {
         adjust(*filter);
     }
     filter->Update();
@@ -106,6 +111,36 @@ PolyData raw_surface(const Shape& shape) {
     }
 }
 
+/// Triangles only, which share their vertices.
+PolyData welded_triangles(const PolyData& surface) {
+    return through<vtkTriangleFilter>(through<vtkCleanPolyData>(surface));
+}
+
+/// What a shape's cuts leave of its closed surface, closed again.
+PolyData after_cuts(const PolyData& whole, const Shape& shape) {
+    // So that no plane meets a ring of vertices, and a slice along a cut shows its outline.
+    const double spare_mm = 1e-5 * largest(shape.extent_mm());
+    vtkNew<vtkPlaneCollection> planes;
+    for (const auto& [normal, offset_mm] : unit_cuts(shape)) {
+        const DVec3 point = normal * (offset_mm + spare_mm);
+        vtkNew<vtkPlane> plane;
+        plane->SetOrigin(point.x, point.y, point.z);
+        plane->SetNormal(-normal.x, -normal.y, -normal.z); // VTK keeps the normal's side
+        planes->AddItem(plane);
+    }
+    if (planes->GetNumberOfItems() == 0 || whole->GetNumberOfPolys() == 0) {
+        return whole;
+    }
+    vtkNew<vtkClipClosedSurface> clip;
+    clip->SetInputData(through<vtkPolyDataNormals>(whole, [](vtkPolyDataNormals& f) {
+        f.SplittingOff();
+        f.AutoOrientNormalsOn();
+    }));
+    clip->SetClippingPlanes(planes);
+    clip->SetTolerance(spare_mm / 100);
+    return welded_triangles(output_of(clip));
+}
+
 template <std::size_t corners>
 std::vector<std::array<DVec3, corners>> cells_of(vtkPolyData* data, vtkCellArray* cells) {
     std::vector<std::array<DVec3, corners>> out(cells->GetNumberOfCells());
@@ -168,26 +203,26 @@ std::vector<Triangle> triangles_near(const Shape& shape, const DVec3& point_mm,
 }
 
 Model make_model(const Shape& shape) {
-    constexpr double crease_deg = 50;
+    // A cut may meet a face at any angle. Only a quadric's facets meet at more than 18°.
+    const double crease_deg = shape.cuts.empty() || shape.kind == ShapeKind::quadric ? 50 : 20;
     if (shape.kind == ShapeKind::mesh) {
         return {shape, drawn_mesh(*shape.surface)};
     }
-    const PolyData welded =
-        through<vtkTriangleFilter>(through<vtkCleanPolyData>(raw_surface(shape)));
+    const PolyData welded = after_cuts(welded_triangles(raw_surface(shape)), shape);
     Model model{shape};
     if (welded->GetNumberOfPolys() == 0) { // a quadric may enclose nothing
         model.drawn = std::make_shared<Triangles>();
         return model;
     }
     welded->GetAttributes(vtkDataObject::POINT)->Initialize();
-    model.drawn = drawn_smoothly(through<vtkPolyDataNormals>(welded, [](vtkPolyDataNormals& f) {
+    model.drawn = drawn_smoothly(through<vtkPolyDataNormals>(welded, [=](vtkPolyDataNormals& f) {
         f.SetFeatureAngle(crease_deg);
         f.AutoOrientNormalsOn();
     }));
     model.triangles = cells_of<3>(welded, welded->GetPolys());
     if (shape.kind != ShapeKind::quadric) {
         const PolyData edges = through<vtkFeatureEdges>(
-            welded, [](vtkFeatureEdges& f) { f.SetFeatureAngle(crease_deg); });
+            welded, [=](vtkFeatureEdges& f) { f.SetFeatureAngle(crease_deg); });
         for (const auto& [from, to] : cells_of<2>(edges, edges->GetLines())) {
             model.wires.push_back({from, to});
         }
@@ -260,18 +295,6 @@ std::vector<Segment> cut(const std::vector<Triangle>& triangles, const DVec3& po
 bool meets_plane(const Bounds& bounds, const DVec3& point_mm, const DVec3& normal) {
     return std::abs(glm::dot(bounds.center() - point_mm, normal)) <=
            glm::dot(glm::abs(normal), bounds.size()) / 2;
-}
-
-std::array<double, 10> quadric_of(const Shape& shape) {
-    const double radius_squared = shape.radius_mm * shape.radius_mm;
-    std::array<double, 10> coefficients{};
-    if (shape.kind == ShapeKind::sphere || shape.kind == ShapeKind::cylinder) {
-        coefficients = {1, 1, shape.kind == ShapeKind::sphere ? 1.0 : 0.0};
-        coefficients[9] = -radius_squared;
-    } else if (shape.kind == ShapeKind::quadric && shape.coefficients.size() == 10) {
-        std::ranges::copy(shape.coefficients, coefficients.begin());
-    }
-    return coefficients;
 }
 
 Surface surface_of(const Shape& shape) {

@@ -19,9 +19,6 @@ std::vector<Segment> cut(const std::vector<Triangle>& triangles, const DVec3& po
 
 bool meets_plane(const Bounds& bounds, const DVec3& point_mm, const DVec3& normal);
 
-/// The quadric that bounds a shape within its box, in the order of Shape::coefficients.
-std::array<double, 10> quadric_of(const Shape& shape);
-
 /// In its place, and in the usual colour.
 Surface surface_of(const Shape& shape);
 

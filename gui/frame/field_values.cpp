@@ -106,6 +106,21 @@ void rename_in(const Fields& table, TextRole role, const std::string& from, cons
     }
 }
 
+void copy_row(const Fields& from, const Fields& to) {
+    for (std::size_t i = 0; i < to.size(); ++i) {
+        const auto* list = std::get_if<List>(&to[i].value);
+        if (list == nullptr) {
+            set_text(to[i], text_of(from[i]));
+            continue;
+        }
+        const List& original = std::get<List>(from[i].value);
+        list->resize(original.size());
+        for (std::size_t row = 0; row < original.size(); ++row) {
+            copy_row(original.fields(row), list->fields(row));
+        }
+    }
+}
+
 /// Of keys that are alike in several tables, one that applies has the last word.
 void collect_labels(const Fields& table, std::map<QString, QString>& labels) {
     for (const Field& field : table) {
@@ -303,9 +318,8 @@ void add_row(const Field& field) {
         const List& list = std::get<List>(field.value);
         const std::size_t last = list.size();
         list.resize(last + 1);
-        const Fields added = list.fields(last);
-        for (std::size_t i = 0; last > 0 && i < added.size(); ++i) {
-            set_text(added[i], text_of(list.fields(last - 1)[i]));
+        if (last > 0) {
+            copy_row(list.fields(last - 1), list.fields(last));
         }
     }
 }
