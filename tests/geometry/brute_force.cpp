@@ -8,6 +8,11 @@ namespace kerma::test {
 namespace {
 
 bool holds_in_own_frame(const Shape& shape, const DVec3& p) {
+    for (const auto& [normal, offset_mm] : shape.cuts) {
+        if (glm::dot(p, normal) > offset_mm * glm::length(normal)) {
+            return false;
+        }
+    }
     const bool in_length = std::abs(p.z) < shape.length_mm / 2;
     const bool in_box = largest(glm::abs(p) - shape.size_mm / 2.0) < 0;
     const std::vector<double>& q = shape.coefficients;
@@ -120,6 +125,24 @@ Scene random_scene(int seed, int objects, double smallest_mm, double largest_mm)
         scene.objects.push_back({{name}, name, shape});
     }
     scene.materials.push_back({"thin", 0.0012, {}, "H2O"});
+    return scene;
+}
+
+Scene with_random_cuts(Scene scene) {
+    std::mt19937 random(scene.objects.size());
+    const auto signed_share = [&random] { return static_cast<double>(random()) * 0x1p-31 - 1; };
+    for (Object& object : scene.objects) {
+        Shape& shape = object.shape;
+        shape.cuts.resize(1 + random() % max_cuts);
+        for (CutPlane& cut : shape.cuts) {
+            cut = {{signed_share(), signed_share(), signed_share()},
+                   (0.1 + 0.25 * signed_share()) * smallest(shape.extent_mm())};
+            if (random() % 3 == 0) { // along its own axes, and through its centre
+                cut = {DMat3{1}[static_cast<int>(random() % 3)]};
+            }
+        }
+    }
+    scene.world.shape.cuts = {{{1, 2, -1}, 19}};
     return scene;
 }
 

@@ -37,4 +37,7 @@ Figure integral_over(const Shape& box, int side, const std::function<double(cons
 /// A sphere of air that cuts some of so many overlapping shapes of every exact kind.
 Scene random_scene(int seed, int objects, double smallest_mm, double largest_mm);
 
+/// With one to three cuts in each object, and one in the world.
+Scene with_random_cuts(Scene scene);
+
 } // namespace kerma::test

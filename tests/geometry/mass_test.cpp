@@ -208,15 +208,17 @@ TEST(Mass, AMeshWeighsWhatTheSameExactShapesDoInEveryVoxel) {
         1620 + 25 * 16);
 }
 
-/// Run it with more seeds after a change to the cubature.
+/// Run it with more seeds after a change to the cubature. The bodies of a negative seed are cut.
 class RandomBodies : public testing::TestWithParam<int> {
 protected:
-    const BruteForce answer{random_scene(GetParam(), GetParam() % 2 == 0 ? 7 : 14, 1.5, 40)};
+    const Scene whole = random_scene(std::abs(GetParam()), GetParam() % 2 == 0 ? 7 : 14, 1.5, 40);
+    const BruteForce answer{GetParam() < 0 ? with_random_cuts(whole) : whole};
 
     double density(const DVec3& point) const { return answer.density_at(point); }
 };
 
 INSTANTIATE_TEST_SUITE_P(, RandomBodies, testing::Range(1, 5));
+INSTANTIATE_TEST_SUITE_P(Cut, RandomBodies, testing::Range(-4, 0));
 
 TEST_P(RandomBodies, EachHasTheVolumeThatBruteForceFinds) {
     const std::vector<double> volumes = visible_volumes(answer.matter());

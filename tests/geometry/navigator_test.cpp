@@ -46,8 +46,10 @@ TEST(Navigator, LaterBodiesLieOverEarlierOnes) {
 
 TEST(Navigator, FindsAlongAnyRayWhatBruteForceFinds) {
     // With and without a hierarchy. A step across a surface is wrong by at most its own length.
-    for (const int objects : {6, 40, 150}) {
-        const BruteForce answer(random_scene(objects, objects, 1, objects > 100 ? 12 : 40));
+    for (const auto& [objects, cut] :
+         {std::pair{6, false}, {40, false}, {150, false}, {6, true}, {40, true}}) {
+        const Scene whole = random_scene(objects, objects, 1, objects > 100 ? 12 : 40);
+        const BruteForce answer(cut ? with_random_cuts(whole) : whole);
         const Navigator matter = answer.matter().navigator();
         ASSERT_EQ(matter.hierarchy.size > 0, objects > 6);
         for (int i = 0; i < 40; ++i) {
@@ -63,7 +65,7 @@ TEST(Navigator, FindsAlongAnyRayWhatBruteForceFinds) {
                 doubt += std::abs(density - std::exchange(before, density)) * step;
             }
             EXPECT_NEAR(thickness_along(matter, ray, {0, 80}), expected, doubt)
-                << objects << ' ' << i;
+                << objects << ' ' << cut << ' ' << i;
             const int object = answer.object_at(ray.origin);
             EXPECT_EQ(matter.at_point(ray.origin).layer, object == objects ? 0
                                                          : object < 0      ? -1

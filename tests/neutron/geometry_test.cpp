@@ -155,6 +155,15 @@ TEST_P(NeutronGeometry, AFlatFluxMeasuresTheVolumesOfLatticesAndMirroredWorlds) 
                   part("material = 'c'\nshape = 'box'\nsize_mm = [20, 20, 24]") +
                   part("cells = 'p'\nlattice = 'pins'"),
               147000, 21 * pi * 6.25 * 20, 5 * 9600 - 21 * pi * 6.25 * 20},
+             // A wedge of 30° between mirrors, with a twelfth of a ball, and halves of pins.
+             {"shape = 'cylinder'\nradius_mm = 60\nlength_mm = 40\n"
+              "cut = [{ normal = [0, -1, 0] }, { normal = [-1, 1.7320508075688772, 0] }]",
+              "[[object]]\nmaterial = 'c'\nshape = 'sphere'\nradius_mm = 18\n"
+              "[[lattice]]\ntype = 'square'\npitch_mm = 10\ncount = [2, 1]\n"
+              "center_mm = [45, 8, 0]" +
+                  part("material = 'b'\nshape = 'cylinder'\nradius_mm = 4\nlength_mm = 30\n"
+                       "cut = [{ normal = [1, 1, 0] }]"),
+              pi * 3600 * 40 / 12, pi * 16 * 30, pi / 9 * 18 * 18 * 18},
              // The world cuts off what reaches out of it.
              {"shape = 'box'\nsize_mm = [20, 30, 40]",
               "[[object]]\nmaterial = 'b'\nshape = 'sphere'\nradius_mm = 16\ncenter_mm = [10, 15, "
@@ -172,6 +181,31 @@ TEST_P(NeutronGeometry, AFlatFluxMeasuresTheVolumesOfLatticesAndMirroredWorlds) 
         EXPECT_TRUE(agree(scores_in(result, "b").track_cm, {10 * b_mm3 / world_mm3}, 0));
         EXPECT_TRUE(agree(scores_in(result, "c").track_cm, {10 * c_mm3 / world_mm3}, 0));
     }
+}
+
+/// Sood's problem Ua-1-0-SP: a bare ball that is exactly critical.
+TEST_P(NeutronGeometry, TwoHalvesOfACriticalBallAreCriticalAndSoIsAnEighthBetweenMirrors) {
+    const std::string ball = "material = 'sood_Ua_1g'\nshape = 'sphere'\nradius_mm = 74.28998\n";
+    const std::string halves =
+        fmt::format("world.material = 'vacuum'\n[[object]]\n{0}cut = [{{ normal = [1, 2, 3], "
+                    "offset_mm = 9 }}]\n"
+                    "[[object]]\n{0}cut = [{{ normal = [-1, -2, -3], offset_mm = -9 }}]",
+                    ball);
+    const std::string eighth =
+        "[world]\n" + ball +
+        "cut = [{ normal = [-1, 0, 0] }, { normal = [0, -1, 0] }, { normal = [0, 0, -1] }]\n";
+    const auto k_of = [this](const std::string& text) {
+        const NeutronResult result =
+            run(neutron_scene(fmt::format("neutron = {{ per_batch = {}, inactive = 20, active = 60 "
+                                          "}}\ngrid.voxel_mm = 50\n{}",
+                                          in_full() ? 100'000 : 5000, text)),
+                device());
+        EXPECT_EQ(result.lost, 0U);
+        return result.k.value();
+    };
+    EXPECT_TRUE(agree(k_of(halves), {1}, 0));
+    EXPECT_TRUE(agree(k_of(eighth + "reflect = 'cuts'"), {1}, 0));
+    EXPECT_LT(k_of(eighth + "reflect = ['cut1', 'cut3']").value, 0.9); // a bare half
 }
 
 TEST(Lattice, AMapsFirstRowIsAtPlusYAndHexagonalRowsRunAlongX) {

@@ -64,7 +64,9 @@ TEST_P(PhotonWorld, RandomBodiesPassWhatBruteForceFinds) {
 TEST_P(PhotonWorld, BetweenMirrorsEveryPhotonIsAbsorbedAndDoseIsFlat) {
     const Shape hexagon{
         .kind = ShapeKind::hexagon, .rotate_deg = {10, 20, 30}, .apothem_mm = 9, .length_mm = 12};
-    for (const Shape& cell : {box({10, 14, 18}), sphere(10), hexagon}) {
+    Shape eighth = sphere(16);
+    eighth.cuts = {{{-1, 0, 0}}, {{0, -1, 0}}, {{0, 0, -1}}};
+    for (const Shape& cell : {box({10, 14, 18}), sphere(10), hexagon, eighth}) {
         const Scene scene{
             .world = {.material = "water", .has_shape = true, .shape = cell, .reflect = {"all"}},
             .grid = {.voxel_mm = {5}},
@@ -76,6 +78,30 @@ TEST_P(PhotonWorld, BetweenMirrorsEveryPhotonIsAbsorbedAndDoseIsFlat) {
         for (const RegionBin& bin : result.regions[0].bins) {
             EXPECT_TRUE(agree(bin.deposit.gy_per_history(), everywhere, 3e-3));
         }
+    }
+}
+
+TEST_P(PhotonWorld, TwoHalvesOfABallTakeTheDoseOfTheWhole) {
+    const Shape ball = sphere(30, {1, 2, 3});
+    Shape one = ball;
+    Shape other = ball;
+    one.cuts = {{{1, 2, 3}}};
+    other.cuts = {{{-1, -2, -3}}};
+    const auto dose_in = [&](const std::vector<Shape>& parts) {
+        Scene scene{.world = {"vacuum"},
+                    .grid = {.voxel_mm = {20}},
+                    .sources = {point_source(60, ball.center_mm)}};
+        for (const Shape& part : parts) {
+            scene.objects.push_back({{}, "water", part});
+            scene.regions.push_back({.shape = part});
+        }
+        return run_dose(device(), problem_of(scene), in_full() ? 1e7 : 2e5);
+    };
+    const Figure whole = deposit_in(dose_in({ball}), "water").gy_per_history();
+    const DoseResult halves = dose_in({one, other});
+    EXPECT_TRUE(agree(deposit_in(halves, "water").gy_per_history(), whole));
+    for (const RegionDose& half : halves.regions) {
+        EXPECT_TRUE(agree(half.bins[0].deposit.gy_per_history(), whole));
     }
 }
 
