@@ -25,7 +25,7 @@ struct MagneticField {
 
 /// What a particle has left of its budgets.
 struct Course {
-    double at = 0;          ///< along its ray, which starts at its last turn
+    Distance at = 0;        ///< along its ray, which starts at its last turn
     float to_hinge = 0;     ///< in λ₁; 0 at a hinge
     float past_hinge = -1;  ///< the rest of that step; negative before the first
     float to_collision = 0; ///< in mean free paths
@@ -112,8 +112,8 @@ KERMA_HD inline void kick(Particle& particle, Course& course, const MagneticFiel
 }
 
 /// The stretch of one medium, or of vacuum, that a particle is about to enter.
-KERMA_HD inline Segment stretch_ahead(const Navigator& matter, const Particle& particle, double at,
-                                      BodyRange own) {
+KERMA_HD inline Segment stretch_ahead(const Navigator& matter, const Particle& particle,
+                                      Distance at, BodyRange own) {
     photon::Flight open;
     if (full_geometry && matter.world.reflecting != 0) {
         photon::stop_at_mirror(matter.world, particle.ray, open);
@@ -123,12 +123,13 @@ KERMA_HD inline Segment stretch_ahead(const Navigator& matter, const Particle& p
         return {.span = {at, at}, .ending = at_end};
     }
     // Among many bodies it looks about two ranges in water ahead, or as far again as it has come.
-    const double limit = full_geometry && matter.hierarchy.size > 0
-                             ? glm::min(2 * at + 0.01 * particle.energy_kev, open.length)
-                             : open.length;
+    const Distance limit =
+        full_geometry && matter.hierarchy.size > 0
+            ? glm::min(2 * at + Distance{0.01} * particle.energy_kev, open.length)
+            : open.length;
     const Step step = matter.next(particle.ray, at, limit, own);
     if (step.body < 0 || step.span.begin > at) {
-        const double end = glm::min(step.body < 0 ? step.span.end : step.span.begin, open.length);
+        const Distance end = glm::min(step.body < 0 ? step.span.end : step.span.begin, open.length);
         return {.span = {at, end}, .ending = end < open.length ? Ending::wall : at_end};
     }
     const Body& body = matter.bodies[step.body];

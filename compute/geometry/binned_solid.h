@@ -18,7 +18,7 @@ struct BinnedSolid {
     /// Calls `visit(bin, span)` for each stretch of a ray, within `range`, that is in one bin.
     template <class Visit>
     KERMA_HD void walk(const Ray& ray, const Span& range, Visit visit) const {
-        for (double at = range.begin; at < range.end;) {
+        for (Distance at = range.begin; at < range.end;) {
             const Span inside = cross(solid, ray, at).within(range);
             if (inside.empty()) {
                 return;

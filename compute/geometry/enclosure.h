@@ -62,7 +62,7 @@ struct Enclosure {
     KERMA_HD bool reflects(const Wall& wall) const { return (wall.face & reflecting) != 0; }
 
     /// Whether a ray that first meets it at this distance does so on the back of a mirror.
-    KERMA_HD bool shuts_out(const Ray& ray, double entry) const {
+    KERMA_HD bool shuts_out(const Ray& ray, Distance entry) const {
         return reflects(exit({ray.at(entry), -ray.direction}));
     }
 

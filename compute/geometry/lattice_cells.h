@@ -26,7 +26,7 @@ struct LatticeCells {
 
     /// The cell that a ray is in just beyond `at`. A wall is always measured from the ray's one
     /// origin, so at a cell's exit that cell is seen to be behind, with no push across the wall.
-    KERMA_HD Visit visit(const Ray& ray, double at) const {
+    KERMA_HD Visit visit(const Ray& ray, Distance at) const {
         const Vec3 origin = box.to_local(ray.origin) - first;
         const Vec3 d = ray.direction * box.axes;
         IVec3 cell = nearest_cell(origin + d * static_cast<float>(at));

@@ -81,6 +81,54 @@ private:
     std::map<const Lattice*, int> lattices_;
 };
 
+Bounds bounds_of(const Solid& solid) {
+    return bounds_of_box(solid.center, solid.axes, 2.0F * solid.half);
+}
+
+/// A float has 24 bits, and a thickness is the difference of two distances.
+double least_plain_thickness_mm(const Scene& scene, std::span<const Body> layers) {
+    Bounds all;
+    for (const Body& body : layers) {
+        all.include(bounds_of(body.solid));
+    }
+    for (const Source& source : scene.sources) {
+        all.include(source.bounds());
+    }
+    for (const Region& region : scene.regions) {
+        all.include(region.shape.bounds());
+    }
+    return 2e-4 * glm::length(all.size());
+}
+
+/// Told by the faces of their boxes. Those that differ only by rounding touch.
+bool leave_thin_layer(const Bounds& one, const Bounds& other, double least_mm) {
+    if (smallest(glm::min(one.high, other.high) - glm::max(one.low, other.low)) < -least_mm) {
+        return false;
+    }
+    const double rounding =
+        4e-7 * largest(glm::max(glm::max(-one.low, one.high), glm::max(-other.low, other.high)));
+    const auto is_thin = [&](const DVec3& gaps) {
+        return glm::any(glm::greaterThan(glm::abs(gaps), DVec3{rounding}) &&
+                        glm::lessThan(glm::abs(gaps), DVec3{least_mm}));
+    };
+    return is_thin(one.low - other.low) || is_thin(one.low - other.high) ||
+           is_thin(one.high - other.low) || is_thin(one.high - other.high);
+}
+
+bool any_thin_layer(std::span<const Body> layers, double least_mm) {
+    for (const Body& body : layers) {
+        if (2 * smallest(body.solid.half) < least_mm) {
+            return true;
+        }
+        for (const Body& below : std::span(layers.data(), &body)) {
+            if (leave_thin_layer(bounds_of(body.solid), bounds_of(below.solid), least_mm)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 int find_or_add(std::vector<Material>& materials, const Material& material) {
@@ -165,6 +213,11 @@ Matter::Matter(const Scene& scene, std::shared_ptr<const Phantom> voxels, const 
         }
     }
     hierarchy = hierarchy_of(solids, 1);
+
+    const auto layers = std::span(bodies).first(layer_count);
+    least_plain_mm = least_plain_thickness_mm(scene, layers);
+    has_thin_layer = hierarchy.empty() && // or it is not plain anyway
+                     any_thin_layer(layers.subspan(scene.world.has_shape ? 0 : 1), least_plain_mm);
 }
 
 Navigator Matter::navigator() const {
@@ -201,7 +254,7 @@ Navigator Matter::navigator(DeviceArrays& arrays) const {
 }
 
 bool Matter::is_plain() const {
-    return hierarchy.empty() && lattices.empty() && first_seed == layer_count &&
+    return !has_thin_layer && hierarchy.empty() && lattices.empty() && first_seed == layer_count &&
            std::ranges::all_of(bodies, &Solid::is_plain, &Body::solid);
 }
 

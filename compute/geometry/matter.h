@@ -24,6 +24,9 @@ struct Matter {
     std::vector<HierarchyNode> hierarchy;
     unsigned mirrors = 0; ///< the world's faces that reflect
     bool world_cuts = false;
+    /// Single precision gets this thickness right to 0.1 %, from anywhere in the scene.
+    double least_plain_mm = 0;
+    bool has_thin_layer = false; ///< a body, or a gap or coat between two, is thinner
 
     /// Of the scene's enabled items, in `world`: its own shape, or a box round everything.
     /// `materials` starts as `known`, which begins with the phantom's; by default it is just those.

@@ -55,7 +55,7 @@ struct Step {
     }
 
     /// For what is unknown from a distance on, such as the wall of a lattice's cell.
-    KERMA_HD void end_by(double distance) {
+    KERMA_HD void end_by(Distance distance) {
         if (distance <= span.begin) {
             *this = {{distance, distance}};
         }
@@ -65,7 +65,7 @@ struct Step {
 
 /// A stretch in one medium, from where it was asked.
 struct MediumStep {
-    double end = 0;
+    Distance end = 0;
     Medium medium;
     int layer = 0;
 };
@@ -93,14 +93,14 @@ struct Navigator {
 
     /// The first stretch in matter from `at` on. The search stops at `limit`. The phantom is one
     /// body, for Woodcock tracking.
-    KERMA_HD Step next(const Ray& ray, double at, double limit, BodyRange own = {}) const {
+    KERMA_HD Step next(const Ray& ray, Distance at, Distance limit, BodyRange own = {}) const {
         Step found = first_from(world_is_vacuum ? 1 : 0, ray, at, limit, own);
         if (full_geometry && world_cuts) {
             const Span inside = cross(world.solid, ray, at);
             if (inside.empty()) {
                 return {{far_away_mm, far_away_mm}};
             }
-            const double end = glm::clamp(found.span.end, inside.begin, inside.end);
+            const Distance end = glm::clamp(found.span.end, inside.begin, inside.end);
             found.span = {glm::clamp(found.span.begin, inside.begin, end), end};
             found.body = found.span.empty() ? -1 : found.body;
             found.last = end == inside.end && world.solid.convex();
@@ -111,7 +111,7 @@ struct Navigator {
 
     /// The stretch of one medium that starts at `at`, for tracking from surface to surface. The
     /// caller's `limit` must keep it within the world.
-    KERMA_HD MediumStep next_medium(const Ray& ray, double at, double limit) const {
+    KERMA_HD MediumStep next_medium(const Ray& ray, Distance at, Distance limit) const {
         const Step found = first_from(1, ray, at, limit, {});
         if (found.span.begin > at || found.body < 0) {
             return {found.span.begin, bodies[0].medium, 0};
@@ -127,7 +127,7 @@ struct Navigator {
             return {.medium = {-1, 0}, .layer = -1};
         }
         if (full_geometry && (hierarchy.size > 0 || lattices != nullptr)) {
-            return next_medium({point, {0, 0, 1}}, 0, 1e-3);
+            return next_medium({point, {0, 0, 1}}, 0, Distance{1e-3});
         }
         int layer = layer_count - 1; // a point is quicker to test than a ray
         while (layer > 0 && !contains(bodies[layer].solid, point)) {
@@ -146,7 +146,7 @@ struct Navigator {
     /// or with `AnyBody` in any.
     template <bool AnyBody = false, class Visit>
     KERMA_HD void walk(const Ray& ray, const Span& range, BodyRange own, Visit visit) const {
-        for (double at = range.begin; at < range.end;) {
+        for (Distance at = range.begin; at < range.end;) {
             const Step step = next(ray, at, range.end, own);
             if (step.body >= 0 && (AnyBody || takes_dose(step.body))) {
                 visit(step.span, bodies[step.body]);
@@ -156,9 +156,9 @@ struct Navigator {
     }
 
     /// Lets a step take one layer's first stretch from `at` on.
-    KERMA_HD void offer(int layer, const Ray& ray, double at, Step& found) const {
+    KERMA_HD void offer(int layer, const Ray& ray, Distance at, Step& found) const {
         const Body& body = bodies[layer];
-        const Span span = cross(body.solid, ray, at);
+        const Span span = cross(body.solid, ray, at, Reach::any);
         if (full_geometry && body.lattice >= 0) {
             offer_cell<1>(body.lattice, layer, ray, span, found);
         } else {
@@ -190,7 +190,7 @@ struct Navigator {
     }
 
     /// A run of equal voxels. It is kept short, since a flight often ends within it.
-    KERMA_HD MediumStep through_voxels(const Ray& ray, double at, double end, int layer,
+    KERMA_HD MediumStep through_voxels(const Ray& ray, Distance at, Distance end, int layer,
                                        int longest_run = 8) const {
         const Vec3 origin = phantom.coordinates(ray.origin);
         const Vec3 slope = phantom.slope(ray.direction);
@@ -198,7 +198,7 @@ struct Navigator {
         const Vec3 pace = sense / glm::max(glm::abs(slope), 1e-20F);
         Vec3 middle = glm::floor(origin + slope * static_cast<float>(at)) + 0.5F;
         int medium = -1;
-        double reached = at;
+        Distance reached = at;
         for (int run = 0; run < longest_run && reached < end;) {
             const Vec3 walls = (middle + 0.5F * sense - origin) * pace;
             const float exit = smallest(walls);
@@ -218,7 +218,7 @@ struct Navigator {
 private:
     /// Of the layers from `lowest` up. It has one call of `cross`, which is most of a kernel's
     /// code.
-    KERMA_HD Step first_from(int lowest, const Ray& ray, double at, double limit,
+    KERMA_HD Step first_from(int lowest, const Ray& ray, Distance at, Distance limit,
                              BodyRange own) const {
         KERMA_EXPECT(at <= limit);
         Step found{{limit, limit}};
@@ -252,7 +252,7 @@ private:
             return;
         }
         const LatticeCells::Visit visit = lattices[lattice].visit(ray, in_box.begin);
-        found.end_by(glm::min<double>(in_box.end, visit.exit));
+        found.end_by(glm::min<Distance>(in_box.end, visit.exit));
         const BodyRange parts = visit.cell >= 0 ? cells[visit.cell] : BodyRange{};
         for (int part = parts.first + parts.count - 1; part >= parts.first; --part) {
             const Span span = cross(bodies[part].solid, visit.ray, in_box.begin);

@@ -1,19 +1,26 @@
 #pragma once
 
 #include "compute/core/vector.h"
+#include "compute/geometry/variant.h"
+
+#include <type_traits>
 
 namespace kerma {
 
-/// Longer than any path through a scene, mm.
-inline constexpr double far_away_mm = 1e7;
+/// Along a ray. In double precision a foil keeps its thickness a metre from the source. Most GPUs
+/// are slow at that, so plain scenes, which have nothing so thin, do without: see Matter::is_plain.
+using Distance = std::conditional_t<full_geometry, double, float>;
+using Displacement = glm::vec<3, Distance>;
 
-/// Distances along a ray are doubles, so that a foil keeps its thickness a metre from the source.
+/// Longer than any path through a scene, mm.
+inline constexpr Distance far_away_mm = 1e7;
+
 struct Ray {
     Vec3 origin;
     Vec3 direction; ///< of length 1
 
-    KERMA_HD Vec3 at(double distance) const {
-        return Vec3(DVec3(origin) + DVec3(direction) * distance);
+    KERMA_HD Vec3 at(Distance distance) const {
+        return Vec3(Displacement(origin) + Displacement(direction) * distance);
     }
 };
 
@@ -26,8 +33,8 @@ KERMA_HD inline Vec3 off_faces(const Vec3& start, float length_mm) {
 
 /// A stretch of a ray.
 struct Span {
-    double begin = 0;
-    double end = 0;
+    Distance begin = 0;
+    Distance end = 0;
 
     KERMA_HD bool empty() const { return !(begin < end); }
     KERMA_HD float length() const { return static_cast<float>(end - begin); }

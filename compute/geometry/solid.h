@@ -150,8 +150,8 @@ KERMA_HD inline float quadric_value(const std::array<float, 10>& q, const Vec3& 
 }
 
 /// Keeps the first part where the quadric is negative that ends after `after`.
-KERMA_HD inline void keep_quadric(Chord& chord, const std::array<float, 10>& q, double shift,
-                                  double after) {
+KERMA_HD inline void keep_quadric(Chord& chord, const std::array<float, 10>& q, Distance shift,
+                                  Distance after) {
     constexpr auto far = static_cast<float>(far_away_mm);
     const Vec3& d = chord.direction;
     // Along the line it is a t² + 2 b t + c.
@@ -184,11 +184,12 @@ inline constexpr float sin60 = 0.8660254F;
 } // namespace solid_detail
 
 /// The first stretch of a ray inside a solid from `after` on; empty if there is none.
-KERMA_HD inline Span cross(const Solid& solid, const Ray& ray, double after) {
+KERMA_HD inline Span cross(const Solid& solid, const Ray& ray, Distance after,
+                           Reach reach = Reach::to_surface) {
     using namespace solid_detail;
-    const DVec3 from_center = DVec3(ray.origin) - DVec3(solid.center);
-    const double shift = -glm::dot(Vec3(from_center), ray.direction);
-    Chord chord{Vec3(from_center + DVec3(ray.direction) * shift) * solid.axes,
+    const Displacement from_center = Displacement(ray.origin) - Displacement(solid.center);
+    const Distance shift = -glm::dot(Vec3(from_center), ray.direction);
+    Chord chord{Vec3(from_center + Displacement(ray.direction) * shift) * solid.axes,
                 ray.direction * solid.axes};
     const Vec3& p = chord.point;
     const Vec3& d = chord.direction;
@@ -202,8 +203,8 @@ KERMA_HD inline Span cross(const Solid& solid, const Ray& ray, double after) {
     case ShapeKind::sphere: {
         const float middle = -glm::dot(p, d); // what rounding left of the shift
         const float room = solid.half.x * solid.half.x - glm::dot(p, p) + middle * middle;
-        const float reach = sqrtf(greater(room, 0));
-        chord.keep(middle - reach, middle + reach);
+        const float half_chord = sqrtf(greater(room, 0));
+        chord.keep(middle - half_chord, middle + half_chord);
         break;
     }
     case ShapeKind::cylinder:
@@ -221,9 +222,9 @@ KERMA_HD inline Span cross(const Solid& solid, const Ray& ray, double after) {
         keep_quadric(chord, solid.coefficients, shift, after);
         break;
     case ShapeKind::mesh:
-        return full_geometry
-                   ? cross_tree(solid.mesh, p / solid.mesh_scale, d, solid.mesh_scale, shift, after)
-                   : Span{};
+        return full_geometry ? cross_tree(solid.mesh, p / solid.mesh_scale, d, solid.mesh_scale,
+                                          shift, after, reach)
+                             : Span{};
     }
     return {glm::max(shift + chord.enter, after), shift + chord.leave};
 }
@@ -251,7 +252,8 @@ KERMA_HD inline bool uncut_contains(const Solid& solid, const Vec3& p) {
         return solid_detail::quadric_value(solid.coefficients, p) < 0;
     case ShapeKind::mesh:
         return full_geometry &&
-               cross_tree(solid.mesh, p / solid.mesh_scale, {0, 0, 1}, 1, 0, 0).begin == 0;
+               cross_tree(solid.mesh, p / solid.mesh_scale, {0, 0, 1}, 1, 0, 0, Reach::any).begin ==
+                   0;
     default:
         return true;
     }

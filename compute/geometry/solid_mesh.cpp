@@ -30,7 +30,9 @@ SolidMesh::SolidMesh(std::span<const DVec3> vertices, std::span<const glm::uvec3
     oriented_ = shells.face_outwards;
     triangles_ = corners_of(shells.triangles, vertices_);
     sort_into_hierarchy(part_of(progress, 0.3, 0.6));
-    crosses_itself_ = shells.cross || a_triangle_is_pierced(part_of(progress, 0.6, 1));
+    crosses_itself_ = shells.cross || a_triangle_is_pierced(part_of(progress, 0.6, 0.9));
+    clearances_ = find_clearances(tree(), triangles_.size(), part_of(progress, 0.9, 1));
+    clearances_.grid.cells = clearances_.cells.data();
 }
 
 std::vector<Corners> SolidMesh::triangles_as_given() const {
@@ -76,16 +78,22 @@ TriangleTree SolidMesh::tree(Device device) const {
     TriangleTree tree{{nodes_.data(), static_cast<std::int32_t>(nodes_.size())},
                       triangles_.data(),
                       this,
+                      clearances_.cells.empty() ? nullptr : &clearances_.grid,
                       oriented_ ? -1 : 1};
     if (device.is_cuda()) {
         const std::scoped_lock lock(copying_);
-        auto& [nodes, triangles] = copies_[device.ordinal];
+        auto& [nodes, triangles, cells, grid] = copies_[device.ordinal];
         if (triangles.size() == 0) {
             nodes = {device, nodes_};
+            cells = {device, clearances_.cells};
+            ClearanceGrid copied = clearances_.grid;
+            copied.cells = cells.data();
+            grid = {device, std::span(&copied, 1)};
             triangles = {device, triangles_};
         }
         tree.hierarchy.nodes = nodes.data();
         tree.triangles = triangles.data();
+        tree.clearances = tree.clearances != nullptr ? grid.data() : nullptr;
     }
     return tree;
 }

@@ -2,7 +2,7 @@
 
 #include "compute/core/buffer.h"
 #include "compute/core/progress.h"
-#include "compute/geometry/triangle_tree.h"
+#include "compute/geometry/clearance_builder.h"
 #include "compute/model/shape.h"
 
 #include <map>
@@ -38,13 +38,20 @@ private:
     Bounds bounds_;
     std::vector<Corners> triangles_;
     std::vector<HierarchyNode> nodes_;
+    Clearances clearances_;
     bool oriented_ = false;
     bool crosses_itself_ = true;
     std::vector<Vec3> vertices_;
     std::vector<glm::uvec3> given_;
 
+    struct Copy {
+        Buffer<HierarchyNode> nodes;
+        Buffer<Corners> triangles;
+        Buffer<ClearanceGrid::Cell> cells;
+        Buffer<ClearanceGrid> grid;
+    };
     mutable std::mutex copying_;
-    mutable std::map<int, std::pair<Buffer<HierarchyNode>, Buffer<Corners>>> copies_; ///< by GPU
+    mutable std::map<int, Copy> copies_; ///< by GPU
 };
 
 /// Gives a mesh shape its surface, and so its `center_mm` and `size_mm`.

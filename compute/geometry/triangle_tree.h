@@ -1,6 +1,7 @@
 // Where rays cross a closed mesh, through a bounding-volume hierarchy.
 #pragma once
 
+#include "compute/geometry/clearance.h"
 #include "compute/geometry/hierarchy.h"
 
 #include <array>
@@ -17,7 +18,8 @@ using Corners = std::array<Vec3, 3>;
 struct TriangleTree {
     Hierarchy hierarchy;
     const Corners* triangles = nullptr;
-    const SolidMesh* owner = nullptr; ///< in host memory
+    const SolidMesh* owner = nullptr;          ///< in host memory
+    const ClearanceGrid* clearances = nullptr; ///< a mesh of few triangles has none
     /// All ones where inside is a winding number above 0 (see shells.h); 1 where only the parity
     /// of the crossings tells.
     int winding_mask = -1;
@@ -78,42 +80,78 @@ private:
     int turns_;
 };
 
+struct Crossings {
+    int winding = 0; ///< the sum of their ways
+    int nearest_way = 0;
+    Span nearest; ///< the first two; the end of the range stands for one that is missing
+};
+
+/// Those within a range of the line's distances: see `cross_tree`.
+KERMA_HD inline Crossings crossings(const TriangleTree& tree, const Vec3& point,
+                                    const Vec3& direction, float scale, Distance shift,
+                                    const Span& range) {
+    const LineFrame line(point, direction);
+    const SlabTest slabs(point, direction);
+    const float from = static_cast<float>(range.begin - shift) / scale;
+    const float to = static_cast<float>(range.end - shift) / scale;
+    Crossings found{.nearest = {range.end, range.end}};
+    tree.hierarchy.walk([&](const HierarchyNode& node) { return slabs.meets(node, from, to); },
+                        [&](int triangle) {
+                            float along = 0;
+                            const int way = line.crossing(tree.triangles[triangle], along);
+                            if (const Distance at = shift + Distance{along} * scale;
+                                way != 0 && at > range.begin && at < range.end) {
+                                Span& nearest = found.nearest;
+                                found.winding += way;
+                                found.nearest_way = at < nearest.begin ? way : found.nearest_way;
+                                nearest = {glm::min(at, nearest.begin),
+                                           glm::min(glm::max(at, nearest.begin), nearest.end)};
+                            }
+                        });
+    return found;
+}
+
 } // namespace tree_detail
+
+/// Whether a stretch must reach the surface, or may end sooner, which is far quicker.
+enum class Reach : bool { to_surface, any };
 
 /// The first stretch inside a mesh from `after` on, of the line that passes `point` at the distance
 /// `shift`. `scale` takes the tree's lengths to the line's. It is not inlined, so that scenes with
 /// no mesh do not pay for its registers.
 [[gnu::noinline]] KERMA_HD inline Span cross_tree(TriangleTree tree, Vec3 point, Vec3 direction,
-                                                  float scale, double shift, double after) {
-    const tree_detail::LineFrame line(point, direction);
-    const SlabTest slabs(point, direction);
+                                                  float scale, Distance shift, Distance after,
+                                                  Reach reach) {
+    const auto is_inside = [&tree](int winding) { return (winding & tree.winding_mask) > 0; };
     for (;;) {
-        // Every crossing ahead is counted, since that alone tells whether `after` is inside.
-        const auto start = static_cast<float>((after - shift) / scale);
+        // The crossings up to a place whose winding number is known tell whether `after` is inside.
+        Span range{after, far_away_mm};
         int winding = 0;
-        int nearest_way = 0;
-        Span nearest{far_away_mm, far_away_mm};
-        tree.hierarchy.walk(
-            [&](const HierarchyNode& node) { return slabs.meets(node, start, 1e30F); },
-            [&](int triangle) {
-                float along = 0;
-                const int way = line.crossing(tree.triangles[triangle], along);
-                if (const double at = shift + double{along} * scale; way != 0 && at > after) {
-                    winding += way;
-                    nearest_way = at < nearest.begin ? way : nearest_way;
-                    nearest = {glm::min(at, nearest.begin),
-                               glm::min(glm::max(at, nearest.begin), nearest.end)};
-                }
-            });
-        if ((winding & tree.winding_mask) > 0) {
-            return {after, nearest.begin};
+        if (reach == Reach::any && tree.clearances != nullptr) {
+            ClearanceWalk walk(*tree.clearances, point, direction,
+                               static_cast<float>(after - shift) / scale);
+            if (is_inside(walk.pass_clear())) {
+                return {after, shift + walk.at() * scale};
+            }
+            if (walk.has_left()) {
+                return {far_away_mm, far_away_mm};
+            }
+            // No triangle is within the margin of where the clear cells end.
+            const float back = 0.2F * ClearanceGrid::margin * tree.clearances->cell_size;
+            range.begin = glm::max<Distance>(after, shift + (walk.at() - back) * scale);
+            winding = walk.pass_crowded();
+            range.end = shift + walk.at() * scale;
         }
-        const bool enters = ((winding - nearest_way) & tree.winding_mask) > 0;
-        if ((enters && !nearest.empty()) || nearest.begin == far_away_mm) {
+        const auto [ways, nearest_way, nearest] =
+            tree_detail::crossings(tree, point, direction, scale, shift, range);
+        if (is_inside(winding + ways)) {
+            return {range.begin, nearest.begin};
+        }
+        if ((is_inside(winding + ways - nearest_way) && !nearest.empty()) ||
+            nearest.begin == far_away_mm) {
             return nearest;
         }
-        after =
-            nearest.begin; // the line only touched the mesh there, or went from cavity to cavity
+        after = nearest.begin; // it passed the mesh, touched it, or went from cavity to cavity
     }
 }
 

@@ -4,7 +4,8 @@
 namespace kerma {
 
 /// False in the kernels of a .cu file that first defines KERMA_PLAIN_GEOMETRY. Those serve only
-/// scenes with a few exact shapes: no mesh, cut, lattice or hierarchy. Host code is always whole.
+/// scenes with a few exact shapes: no mesh, cut, lattice or hierarchy, and nothing too thin for
+/// single precision. Host code is always whole.
 #if defined(__CUDA_ARCH__) && defined(KERMA_PLAIN_GEOMETRY)
 constexpr bool full_geometry = false;
 #else

@@ -76,8 +76,8 @@ public:
         if (++steps_ > most_steps) {
             return Fate::trapped;
         }
-        const double limit =
-            longest_mm > 0 ? glm::min<double>(wall_.distance, at_ + longest_mm) : wall_.distance;
+        const Distance limit =
+            longest_mm > 0 ? glm::min<Distance>(wall_.distance, at_ + longest_mm) : wall_.distance;
         const MediumStep next = matter_.next_medium(neutron.ray, at_, limit);
         if (next.medium.material != material_) {
             material_ = next.medium.material;
@@ -87,7 +87,7 @@ public:
         const auto room = static_cast<float>(next.end - at_);
         const bool collides = depth_ < per_mm * room;
         const float length = collides ? depth_ / per_mm : room;
-        const double end = collides ? at_ + length : next.end;
+        const Distance end = collides ? at_ + length : next.end;
         flew(Stretch{{at_, end}, length, next.medium, rates_, {u_.z, u_.w}});
         depth_ = greater(depth_ - per_mm * length, 0);
         at_ = end;
@@ -131,7 +131,7 @@ private:
     Rates rates_;
 
     // Of its straight part.
-    double at_ = 0;
+    Distance at_ = 0;
     Wall wall_;
 };
 

@@ -94,7 +94,7 @@ SumTally::SumTally(Device device, const Problem& problem, const Matter& matter,
     layout_.material_entry = arrays_.copy(material_entry);
     layout_.region_layouts = arrays_.copy(scored_regions_);
     layout_.regions = shapes_.view();
-    layout_.plain = shapes_.is_plain();
+    layout_.plain = shapes_.is_plain(matter);
     sums_ = Tally(device, entries);
     totals_ = Tally(device, each);
     total_terms_ = {device, terms};

@@ -18,7 +18,7 @@ KERMA_HD inline bool stop_positron(const Navigator& matter, Ray& ray, float wate
     constexpr int most_reflections = 100;
     int reflections = 0;
     bool moved = false;
-    const auto stops_within = [&](double at, float length, float density) {
+    const auto stops_within = [&](Distance at, float length, float density) {
         const bool in_drop = !moved && (at > 0 || density < gas_g_cm3);
         if (in_drop || water_mm < density * length) {
             ray.origin = ray.at(in_drop ? water_mm : at + water_mm / density);
@@ -28,11 +28,11 @@ KERMA_HD inline bool stop_positron(const Navigator& matter, Ray& ray, float wate
         moved = true;
         return false;
     };
-    for (double at = 0;;) {
+    for (Distance at = 0;;) {
         const bool mirrored = full_geometry && matter.world.reflecting != 0;
         const Wall wall = mirrored ? matter.world.exit(ray) : Wall{};
         const bool reflects = mirrored && matter.world.reflects(wall);
-        const double limit = reflects ? wall.distance : far_away_mm;
+        const Distance limit = reflects ? wall.distance : far_away_mm;
         if (at >= limit) {
             if (!reflects || ++reflections == most_reflections) {
                 return stops_within(0, 0, 0);

@@ -13,7 +13,7 @@ namespace kerma::photon {
 
 /// From the origin of the photon's ray to a collision, to a mirror, or out of the scene.
 struct Flight {
-    double length = far_away_mm;
+    Distance length = far_away_mm;
     TablePoint energy;
     Vec2 spare{0}; ///< uniform numbers that the history does not use: for rounding and offsets
     bool meets_mirror = false;
@@ -112,8 +112,8 @@ KERMA_HD inline Flight fly(const Space& space, const Ray& ray, float energy_kev,
     const bool guesses = full_geometry && matter.hierarchy.size > 0;
     const float water_per_mm = guesses ? space.xs.total(space.water, flight.energy) : 0;
     float likely_per_mm = water_per_mm;
-    for (double at = 0; at < flight.length;) {
-        const double limit =
+    for (Distance at = 0; at < flight.length;) {
+        const Distance limit =
             guesses
                 ? glm::min(at + (1.01F * depth_and_pick.x + 1e-3F) / greater(likely_per_mm, 1e-12F),
                            flight.length)

@@ -1,6 +1,7 @@
 #include "compute/scoring/region_set.h"
 
 #include "compute/geometry/hierarchy_builder.h"
+#include "compute/geometry/matter.h"
 #include "compute/scene/scene.h"
 
 #include <algorithm>
@@ -24,9 +25,12 @@ RegionSet::RegionSet(Device device, std::span<const Region> regions, const Matte
              {nodes_.data(), static_cast<std::int32_t>(nodes_.size())}};
 }
 
-bool RegionSet::is_plain() const {
-    return nodes_.size() == 0 &&
-           std::ranges::all_of(shapes_, &Solid::is_plain, &BinnedSolid::solid);
+bool RegionSet::is_plain(const Matter& matter) const {
+    return nodes_.size() == 0 && std::ranges::all_of(shapes_, [&matter](const BinnedSolid& shape) {
+               return shape.solid.is_plain() &&
+                      lesser(shape.edge(1) - shape.edge(0), 2 * smallest(shape.solid.half)) >=
+                          matter.least_plain_mm;
+           });
 }
 
 } // namespace kerma

@@ -18,8 +18,8 @@ public:
     const Regions& view() const { return view_; }
     const BinnedSolid& shape(std::size_t region) const { return shapes_[region]; }
     std::span<const BinContent> contents(std::size_t region) const { return contents_[region]; }
-    /// Whether the kernels for KERMA_PLAIN_GEOMETRY can score them.
-    bool is_plain() const;
+    /// Whether the kernels for KERMA_PLAIN_GEOMETRY can score them, in that matter.
+    bool is_plain(const Matter& matter) const;
 
 private:
     std::vector<BinnedSolid> shapes_;

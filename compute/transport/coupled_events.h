@@ -155,7 +155,7 @@ struct CoupledEvents {
         }
         if (left_kev > 0) {
             observer.deposited(before,
-                               {.span = {0, 1e-6},
+                               {.span = {0, Distance{1e-6}},
                                 .loss_kev = left_kev,
                                 .medium = flight.medium,
                                 .body = flight.body},

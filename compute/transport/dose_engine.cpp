@@ -220,7 +220,8 @@ DoseScorer DoseEngine::scorer() {
                       .first_panel_total = 1 + static_cast<int>(materials_.size()),
                       .regions = regions_.scorer(),
                       .plain_geometry =
-                          setup_.is_plain() && regions_.is_plain() && to_water_.size() == 0 &&
+                          setup_.is_plain() && regions_.is_plain(setup_.matter()) &&
+                          to_water_.size() == 0 &&
                           (estimator_ == Estimator::track || organ_voxels_.size() == 0)};
     panels_.connect(scorer);
     return scorer;

@@ -62,7 +62,7 @@ struct RegionScorer {
     /// Energy that is left evenly along a stretch.
     KERMA_HD void score_deposit(const Ray& ray, Span range, float kev, float uniform,
                                 Lane& lane) const {
-        range.end = glm::max(range.end, range.begin + 1e-7);
+        range.end = glm::max(range.end, range.begin + Distance{1e-7});
         const float per_mm = kev * per_kev / range.length();
         regions.walk(ray, range, [&](int index, int bin, const Span& span) {
             tally.add(layouts[index].entry(bin), per_mm * span.length(), uniform, lane);

@@ -18,7 +18,7 @@ public:
     /// Empties it, for photons of up to this energy.
     void reset(const TransportSetup& setup, double highest_kev, bool to_water);
 
-    bool is_plain() const { return shapes_.is_plain(); }
+    bool is_plain(const Matter& matter) const { return shapes_.is_plain(matter); }
     RegionScorer scorer();
     Tally& tally() { return tally_; }
     Tally& ambient_tally() { return ambient_; }

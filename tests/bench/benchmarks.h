@@ -28,6 +28,7 @@ void bench_metal_ct(const Setting& setting);
 void bench_large_phantom(const Setting& setting);
 void bench_voxel_60(const Setting& setting);
 void bench_seeds(const Setting& setting);
+void bench_mesh_phantom(const Setting& setting);
 void bench_cores(const Setting& setting);
 
 void bench_process(const Setting& setting);

@@ -23,6 +23,7 @@ std::vector<Benchmark> all_benchmarks() {
             {"large-phantom", bench_large_phantom},
             {"voxel_60", bench_voxel_60},
             {"seeds", bench_seeds},
+            {"mesh-phantom", bench_mesh_phantom},
             {"cores", bench_cores},
             {"example", bench_opening_example},
             {"w2", bench_w2},

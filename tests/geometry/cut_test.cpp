@@ -162,7 +162,9 @@ TEST(Cuts, AreNeverGivenToThePlainKernels) {
         const bool whole = shape.cuts.empty();
         EXPECT_EQ(dense_one(shape).is_plain(), whole);
         EXPECT_EQ(Matter({.world = {"water", true, shape}}, nullptr, shape).is_plain(), whole);
-        EXPECT_EQ(RegionSet({}, std::array{Region{.shape = shape}}, nullptr, {}).is_plain(), whole);
+        EXPECT_EQ(RegionSet({}, std::array{Region{.shape = shape}}, nullptr, {})
+                      .is_plain(Matter({}, nullptr, box(DVec3{100}))),
+                  whole);
         EXPECT_EQ(Emitter{.place = make_solid(shape)}.is_plain(), whole);
     }
 }

@@ -58,6 +58,50 @@ TEST(SolidMesh, PartsMayOverlapTouchOrBeHollowAndFacesMayPointAnyWay) {
     EXPECT_NEAR(volume(mixed), 784, 2);
 }
 
+/// Asked as the navigator asks, for stretches that may end anywhere.
+double length_in_strides(const Solid& mesh, const Ray& ray) {
+    double sum = 0;
+    for (Span span{0, 0}; !(span = cross(mesh, ray, span.end, Reach::any)).empty();) {
+        sum += span.end - span.begin;
+    }
+    return sum;
+}
+
+TEST(SolidMesh, StridesThroughClearCellsMissNoMatter) {
+    // A hollow cube, a block that pierces its wall, and a foil that is thinner than a cell.
+    const Shape placed = BoxMesh()
+                             .add(DVec3{40}, DVec3{0}, 12)
+                             .add(DVec3{16}, {-8, 0, 0}, 6, true)
+                             .add({30, 10, 10}, {20, 3, 3}, 6)
+                             .add({40, 40, 0.01}, {0, 0, 31}, 6)
+                             .shape({.scale = 3});
+    const Solid mesh = make_solid(placed);
+    ASSERT_NE(mesh.mesh.clearances, nullptr);
+    const std::array<std::pair<Solid, int>, 4> exact{
+        {{make_solid(box(DVec3{120})), 1},
+         {make_solid(box(DVec3{48}, {-24, 0, 0})), -1},
+         {make_solid(box({45, 30, 30}, {82.5, 9, 9})), 1},
+         {make_solid(box({120, 120, 0.03}, {0, 0, 93})), 1}}};
+    for (int i = 0; i < 20000; ++i) {
+        Random random(2, i);
+        const Vec4 u = random.draw();
+        Ray ray{250.0F * (Vec3(random.draw()) - 0.5F), isotropic(u.x, u.y)};
+        if (i % 4 == 0) {
+            ray.direction = Mat3{u.z < 0.5F ? 1.0F : -1.0F}[i % 3];
+        }
+        ray.origin -= i % 5 == 0 ? 1000.0F * ray.direction : Vec3{0};
+        double expected = 0;
+        int within = 0;
+        for (const auto& [solid, sign] : exact) {
+            expected += sign * length_inside(solid, ray);
+            within += contains(solid, ray.origin) ? sign : 0;
+        }
+        ASSERT_NEAR(length_in_strides(mesh, ray), expected, 1e-2) << i;
+        ASSERT_NEAR(length_in_strides(mesh, ray), length_inside(mesh, ray), 1e-4) << i;
+        ASSERT_EQ(contains(mesh, ray.origin), within > 0) << i;
+    }
+}
+
 KERMA_DEVICE_SUITE(MeshShape);
 
 TEST_P(MeshShape, ScoresAsTheBoxThatItCopiesAsAnObjectARegionAndASource) {

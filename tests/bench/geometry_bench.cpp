@@ -1,8 +1,10 @@
-// How set-up and transport grow with the number of bodies.
+// How set-up and transport grow with the number of bodies, and of triangles.
 #include "tests/bench/benchmarks.h"
 
 #include "compute/core/stopwatch.h"
+#include "compute/geometry/solid_mesh.h"
 #include "compute/transport/dose_engine.h"
+#include "tests/geometry/box_mesh.h"
 #include "tests/problems/problems.h"
 #include "tests/problems/to_the_end.h"
 
@@ -39,12 +41,22 @@ transport::Problem seeds_in_water(int count, bool implant) {
     return problem_of(scene);
 }
 
-struct SeedTimes {
+/// A trunk of 300 x 200 x 400 mm with ripples on it, in 12 `cuts`² triangles.
+Shape rippled_trunk(int cuts) {
+    BoxMesh mesh;
+    for (DVec3& vertex : mesh.add(DVec3{2}, DVec3{0}, cuts).vertices) {
+        const DVec3 way = glm::normalize(vertex);
+        vertex = way * DVec3{150, 100, 200} *
+                 (1 + 0.05 * std::sin(9 * way.x) * std::sin(9 * way.y) * std::sin(9 * way.z));
+    }
+    return mesh.shape();
+}
+
+struct GeometryTimes {
     double set_up_s = 0, rate = 0;
 };
 
-SeedTimes time_seeds(Device device, int count, bool implant, Estimator estimator) {
-    transport::Problem problem = seeds_in_water(count, implant);
+GeometryTimes time_geometry(Device device, transport::Problem problem, Estimator estimator) {
     problem.scene.run.estimator = estimator;
     const Stopwatch watch;
     transport::DoseEngine engine(device, problem);
@@ -63,14 +75,34 @@ void bench_seeds(const Setting& setting) {
         fmt::print("Seeds in water on {}: 1,000 beside one\n", describe(device));
         for (const bool implant : {false, true}) {
             for (const Estimator estimator : {Estimator::track, Estimator::collision}) {
-                const SeedTimes one = time_seeds(device, 1, implant, estimator);
-                const SeedTimes many = time_seeds(device, 1000, implant, estimator);
+                const GeometryTimes one =
+                    time_geometry(device, seeds_in_water(1, implant), estimator);
+                const GeometryTimes many =
+                    time_geometry(device, seeds_in_water(1000, implant), estimator);
                 fmt::print(
                     "  {:10} {:9} set up in {:.2f} s; {:.3g} /s against {:.3g}, which is {:.2f}\n",
                     implant ? "an implant" : "in a beam",
                     estimator == Estimator::track ? "track" : "collision", many.set_up_s, many.rate,
                     one.rate, many.rate / one.rate);
             }
+        }
+    }
+}
+
+void bench_mesh_phantom(const Setting& setting) {
+    for (const int cuts : {92, 290}) {
+        const Stopwatch watch;
+        const Shape trunk = rippled_trunk(cuts);
+        fmt::print("A 60 keV cone on a water mesh of {} triangles, made in {:.2f} s\n",
+                   12 * cuts * cuts, watch.seconds());
+        const transport::Problem problem =
+            problem_of({.objects = {{{}, "water", trunk}},
+                        .sources = {{.field_mm = {200, 200}, .energy_kev = 60}}});
+        for (const Estimator estimator : {Estimator::track, Estimator::collision}) {
+            const GeometryTimes times = time_geometry(setting.device, problem, estimator);
+            fmt::print("  {:9} on {}: set up in {:.2f} s; {:.3g} /s\n",
+                       estimator == Estimator::track ? "track" : "collision",
+                       describe(setting.device), times.set_up_s, times.rate);
         }
     }
 }
