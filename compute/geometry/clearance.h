@@ -18,12 +18,27 @@ struct ClearanceGrid {
         std::int8_t winding = 0; ///< of a clear one: see TriangleTree
     };
 
+    /// In a crowded cell all triangles lie between two planes, which leaves little in doubt.
+    struct alignas(8) Sheet {
+        static constexpr float steps = 256; ///< of a height, in a cell, for each unit of the normal
+
+        glm::vec<3, std::int8_t> normal{0};
+        std::uint8_t inside = 0; ///< 1 if what lies below is, and 2 if what lies above is
+        std::int16_t low = INT16_MIN, high = INT16_MAX;
+
+        /// Of a point, from the cell's middle, in cells.
+        KERMA_HD float height(const Vec3& offset) const {
+            return steps * glm::dot(Vec3(normal), offset);
+        }
+    };
+
     static constexpr float margin = 0.05F;
 
     Vec3 corner{0};
     float cell_size = 1;
     IVec3 size{0};
     const Cell* cells = nullptr;
+    const Sheet* sheets = nullptr; ///< one for each cell
 
     KERMA_HD int offset(const IVec3& cell) const {
         return (cell.z * size.y + cell.y) * size.x + cell.x;

@@ -2,6 +2,7 @@
 
 #include "compute/geometry/contact.h"
 #include "compute/geometry/hierarchy_builder.h"
+#include "compute/geometry/solid_mesh.h"
 #include "compute/scene/capsule.h"
 #include "compute/scene/reflection.h"
 
@@ -129,6 +130,26 @@ bool any_thin_layer(std::span<const Body> layers, double least_mm) {
     return false;
 }
 
+/// Marks the bulky meshes. The box has a margin, since rays find its faces in single precision.
+SampledBox box_round_bulky_meshes(std::span<Body> layers, double margin_mm) {
+    Bounds box;
+    for (Body& body : layers) {
+        body.is_sampled = body.solid.kind == ShapeKind::mesh && body.solid.mesh.owner->is_bulky();
+        box.include(body.is_sampled ? bounds_of(body.solid) : Bounds{});
+    }
+    if (box.empty()) {
+        return {};
+    }
+    SampledBox sampled{box.center(), box.size() / 2.0 + margin_mm, 1};
+    for (std::size_t layer = 1; layer < layers.size(); ++layer) {
+        const Bounds own = bounds_of(layers[layer].solid);
+        if (smallest(glm::min(own.high, box.high) - glm::max(own.low, box.low)) > -2 * margin_mm) {
+            sampled.layers |= std::uint64_t{1} << layer;
+        }
+    }
+    return sampled;
+}
+
 } // namespace
 
 int find_or_add(std::vector<Material>& materials, const Material& material) {
@@ -216,6 +237,9 @@ Matter::Matter(const Scene& scene, std::shared_ptr<const Phantom> voxels, const 
 
     const auto layers = std::span(bodies).first(layer_count);
     least_plain_mm = least_plain_thickness_mm(scene, layers);
+    if (!phantom && lattices.empty() && layer_count <= SampledBox::most_layers) {
+        sampled = box_round_bulky_meshes(layers, least_plain_mm / 10);
+    }
     has_thin_layer = hierarchy.empty() && // or it is not plain anyway
                      any_thin_layer(layers.subspan(scene.world.has_shape ? 0 : 1), least_plain_mm);
 }
@@ -229,6 +253,7 @@ Navigator Matter::navigator() const {
             .first_own = first_own,
             .first_seed = first_seed,
             .hierarchy = {hierarchy.data(), static_cast<std::int32_t>(hierarchy.size())},
+            .sampled = sampled,
             .lattices = lattices.data(),
             .cells = cells.data(),
             .phantom = phantom ? VoxelFrame(phantom->grid) : VoxelFrame{},

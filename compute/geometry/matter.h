@@ -22,6 +22,7 @@ struct Matter {
     std::vector<LatticeCells> lattices;
     std::vector<BodyRange> cells;
     std::vector<HierarchyNode> hierarchy;
+    SampledBox sampled;
     unsigned mirrors = 0; ///< the world's faces that reflect
     bool world_cuts = false;
     /// Single precision gets this thickness right to 0.1 %, from anywhere in the scene.

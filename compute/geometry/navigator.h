@@ -20,7 +20,8 @@ struct Body {
     Solid solid;
     Medium medium; ///< unused in the phantom and in a lattice
     bool is_phantom = false;
-    int lattice = -1; ///< in the list of lattices; `solid` is then the box round its cells
+    bool is_sampled = false; ///< a mesh that lies in the SampledBox
+    int lattice = -1;        ///< in the list of lattices; `solid` is then the box round its cells
 };
 
 /// Some bodies that follow each other in the list.
@@ -70,6 +71,25 @@ struct MediumStep {
     int layer = 0;
 };
 
+/// A box round the bulky meshes, in which photons ask what lies at points and seek no surface.
+struct SampledBox {
+    static constexpr int most_layers = 64;
+
+    Vec3 center{0}, half{0};
+    std::uint64_t layers = 0; ///< a bit for each that reaches into it; none where there is no box
+
+    KERMA_HD bool has(int layer) const { return (layers >> layer & 1) != 0; }
+
+    KERMA_HD Span cross(const Ray& ray) const {
+        solid_detail::Chord chord{ray.origin - center, ray.direction};
+        chord.keep_box(half);
+        return {greater(chord.enter, 0), chord.leave};
+    }
+};
+
+/// Outside the SampledBox a step need not ask the meshes in it.
+enum class Asking : bool { all, unsampled };
+
 struct Navigator {
     Enclosure world;
     bool world_is_vacuum = true;
@@ -83,6 +103,7 @@ struct Navigator {
     int first_own = 0;
     int first_seed = 0;  ///< the layers from here on are the parts of seeds
     Hierarchy hierarchy; ///< of the layers above the world
+    SampledBox sampled;
 
     const LatticeCells* lattices = nullptr;
     const BodyRange* cells = nullptr; ///< the parts in each cell
@@ -93,8 +114,9 @@ struct Navigator {
 
     /// The first stretch in matter from `at` on. The search stops at `limit`. The phantom is one
     /// body, for Woodcock tracking.
-    KERMA_HD Step next(const Ray& ray, Distance at, Distance limit, BodyRange own = {}) const {
-        Step found = first_from(world_is_vacuum ? 1 : 0, ray, at, limit, own);
+    KERMA_HD Step next(const Ray& ray, Distance at, Distance limit, BodyRange own = {},
+                       Asking asking = Asking::all) const {
+        Step found = first_from(world_is_vacuum ? 1 : 0, ray, at, limit, own, asking);
         if (full_geometry && world_cuts) {
             const Span inside = cross(world.solid, ray, at);
             if (inside.empty()) {
@@ -112,7 +134,7 @@ struct Navigator {
     /// The stretch of one medium that starts at `at`, for tracking from surface to surface. The
     /// caller's `limit` must keep it within the world.
     KERMA_HD MediumStep next_medium(const Ray& ray, Distance at, Distance limit) const {
-        const Step found = first_from(1, ray, at, limit, {});
+        const Step found = first_from(1, ray, at, limit, {}, Asking::all);
         if (found.span.begin > at || found.body < 0) {
             return {found.span.begin, bodies[0].medium, 0};
         }
@@ -135,6 +157,15 @@ struct Navigator {
         }
         const Body& body = bodies[layer];
         return {0, body.is_phantom ? voxel_medium(phantom.coordinates(point)) : body.medium, layer};
+    }
+
+    /// For a point in the SampledBox; negative outside the world.
+    KERMA_HD int sampled_layer(const Vec3& point) const {
+        int layer = layer_count - 1;
+        while (layer > 0 && !(sampled.has(layer) && contains(bodies[layer].solid, point))) {
+            --layer;
+        }
+        return (layer > 0 && !world_cuts) || contains(world.solid, point) ? layer : -1;
     }
 
     /// What a capsule or a seed absorbs is no dose to the tissue in which it lies.
@@ -218,8 +249,8 @@ struct Navigator {
 private:
     /// Of the layers from `lowest` up. It has one call of `cross`, which is most of a kernel's
     /// code.
-    KERMA_HD Step first_from(int lowest, const Ray& ray, Distance at, Distance limit,
-                             BodyRange own) const {
+    KERMA_HD Step first_from(int lowest, const Ray& ray, Distance at, Distance limit, BodyRange own,
+                             Asking asking) const {
         KERMA_EXPECT(at <= limit);
         Step found{{limit, limit}};
         Candidates layers(hierarchy, lowest, layer_count - lowest, ray);
@@ -233,6 +264,9 @@ private:
                 layer = 0; // a hierarchy holds all but the world
             }
             if (!layers.in_order() && found.span.begin == at && layer < found.layer) {
+                continue;
+            }
+            if (full_geometry && asking == Asking::unsampled && bodies[layer].is_sampled) {
                 continue;
             }
             offer(layer, ray, at, found);

@@ -251,9 +251,7 @@ KERMA_HD inline bool uncut_contains(const Solid& solid, const Vec3& p) {
     case ShapeKind::quadric:
         return solid_detail::quadric_value(solid.coefficients, p) < 0;
     case ShapeKind::mesh:
-        return full_geometry &&
-               cross_tree(solid.mesh, p / solid.mesh_scale, {0, 0, 1}, 1, 0, 0, Reach::any).begin ==
-                   0;
+        return full_geometry && tree_contains(solid.mesh, p / solid.mesh_scale);
     default:
         return true;
     }

@@ -32,7 +32,6 @@ SolidMesh::SolidMesh(std::span<const DVec3> vertices, std::span<const glm::uvec3
     sort_into_hierarchy(part_of(progress, 0.3, 0.6));
     crosses_itself_ = shells.cross || a_triangle_is_pierced(part_of(progress, 0.6, 0.9));
     clearances_ = find_clearances(tree(), triangles_.size(), part_of(progress, 0.9, 1));
-    clearances_.grid.cells = clearances_.cells.data();
 }
 
 std::vector<Corners> SolidMesh::triangles_as_given() const {
@@ -82,12 +81,14 @@ TriangleTree SolidMesh::tree(Device device) const {
                       oriented_ ? -1 : 1};
     if (device.is_cuda()) {
         const std::scoped_lock lock(copying_);
-        auto& [nodes, triangles, cells, grid] = copies_[device.ordinal];
+        auto& [nodes, triangles, cells, sheets, grid] = copies_[device.ordinal];
         if (triangles.size() == 0) {
             nodes = {device, nodes_};
             cells = {device, clearances_.cells};
             ClearanceGrid copied = clearances_.grid;
             copied.cells = cells.data();
+            sheets = {device, clearances_.sheets};
+            copied.sheets = sheets.data();
             grid = {device, std::span(&copied, 1)};
             triangles = {device, triangles_};
         }

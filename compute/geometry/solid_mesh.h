@@ -28,6 +28,9 @@ public:
     /// False only if no part of the surface is buried in the solid.
     bool crosses_itself() const { return crosses_itself_; }
 
+    /// It has many triangles, and is no foil: what lies in it is best asked point by point.
+    bool is_bulky() const { return clearances_.is_bulky; }
+
     /// The first call for a GPU copies the tree there.
     TriangleTree tree(Device device = {}) const;
 
@@ -48,6 +51,7 @@ private:
         Buffer<HierarchyNode> nodes;
         Buffer<Corners> triangles;
         Buffer<ClearanceGrid::Cell> cells;
+        Buffer<ClearanceGrid::Sheet> sheets;
         Buffer<ClearanceGrid> grid;
     };
     mutable std::mutex copying_;

@@ -23,6 +23,8 @@ struct TriangleTree {
     /// All ones where inside is a winding number above 0 (see shells.h); 1 where only the parity
     /// of the crossings tells.
     int winding_mask = -1;
+
+    KERMA_HD bool is_inside(int winding) const { return (winding & winding_mask) > 0; }
 };
 
 namespace tree_detail {
@@ -111,7 +113,39 @@ KERMA_HD inline Crossings crossings(const TriangleTree& tree, const Vec3& point,
     return found;
 }
 
+/// By the crossings on the way to a clear cell, or out of the mesh.
+[[gnu::noinline]] KERMA_HD inline bool is_found_inside(TriangleTree tree, Vec3 point, Vec3 way) {
+    Span range{0, far_away_mm};
+    int winding = 0;
+    if (tree.clearances != nullptr) {
+        ClearanceWalk walk(*tree.clearances, point, way, 0);
+        winding = walk.pass_crowded();
+        range.end = walk.at();
+    }
+    return tree.is_inside(winding + crossings(tree, point, way, 1, 0, range).winding);
+}
+
 } // namespace tree_detail
+
+/// For a point in the box round the mesh.
+KERMA_HD inline bool tree_contains(const TriangleTree& tree, const Vec3& point) {
+    Vec3 way{0, 0, 1};
+    if (const ClearanceGrid* const grid = tree.clearances) {
+        const Vec3 at = (point - grid->corner) / grid->cell_size;
+        const IVec3 place = glm::clamp(IVec3(at), IVec3{0}, grid->size - 1);
+        if (const ClearanceGrid::Cell cell = grid->cells[grid->offset(place)]; cell.clearance > 0) {
+            return tree.is_inside(cell.winding);
+        }
+        const ClearanceGrid::Sheet sheet = grid->sheets[grid->offset(place)];
+        const float height = sheet.height(at - Vec3(place) - 0.5F);
+        const bool is_below = height < static_cast<float>(sheet.low);
+        if (is_below || height > static_cast<float>(sheet.high)) {
+            return (sheet.inside & (is_below ? 1 : 2)) != 0;
+        }
+        way = sheet.low == INT16_MIN ? way : glm::normalize(Vec3(sheet.normal));
+    }
+    return tree_detail::is_found_inside(tree, point, way);
+}
 
 /// Whether a stretch must reach the surface, or may end sooner, which is far quicker.
 enum class Reach : bool { to_surface, any };
@@ -122,7 +156,6 @@ enum class Reach : bool { to_surface, any };
 [[gnu::noinline]] KERMA_HD inline Span cross_tree(TriangleTree tree, Vec3 point, Vec3 direction,
                                                   float scale, Distance shift, Distance after,
                                                   Reach reach) {
-    const auto is_inside = [&tree](int winding) { return (winding & tree.winding_mask) > 0; };
     for (;;) {
         // The crossings up to a place whose winding number is known tell whether `after` is inside.
         Span range{after, far_away_mm};
@@ -130,7 +163,7 @@ enum class Reach : bool { to_surface, any };
         if (reach == Reach::any && tree.clearances != nullptr) {
             ClearanceWalk walk(*tree.clearances, point, direction,
                                static_cast<float>(after - shift) / scale);
-            if (is_inside(walk.pass_clear())) {
+            if (tree.is_inside(walk.pass_clear())) {
                 return {after, shift + walk.at() * scale};
             }
             if (walk.has_left()) {
@@ -144,10 +177,10 @@ enum class Reach : bool { to_surface, any };
         }
         const auto [ways, nearest_way, nearest] =
             tree_detail::crossings(tree, point, direction, scale, shift, range);
-        if (is_inside(winding + ways)) {
+        if (tree.is_inside(winding + ways)) {
             return {range.begin, nearest.begin};
         }
-        if ((is_inside(winding + ways - nearest_way) && !nearest.empty()) ||
+        if ((tree.is_inside(winding + ways - nearest_way) && !nearest.empty()) ||
             nearest.begin == far_away_mm) {
             return nearest;
         }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "compute/core/random.h"
-#include "compute/photon/space.h"
+#include "compute/photon/sampled_box.h"
 
 namespace kerma::photon {
 
@@ -81,6 +81,34 @@ KERMA_HD inline float track_voxels(const Space& space, const Ray& ray, float len
     }
 }
 
+/// The same along a stretch in the SampledBox. True if the flight ends there.
+KERMA_HD inline bool track_points(const Space& space, const Ray& ray, const Span& span,
+                                  float majorant, Vec2& depth_and_pick, Random& random,
+                                  Flight& flight) {
+    const Vec3 start = ray.at(span.begin);
+    float& depth = depth_and_pick.x;
+    for (float at = 0;;) {
+        if (const float left = majorant * (span.length() - at); !(depth < left)) {
+            depth -= left;
+            return false;
+        }
+        at += depth / majorant;
+        const int layer = space.matter.sampled_layer(start + ray.direction * at);
+        const Medium medium = layer < 0 ? Medium{} : space.matter.bodies[layer].medium;
+        const float pick = depth_and_pick.y * majorant;
+        if (pick < medium.density_g_cm3 * space.xs.total(medium.material, flight.energy)) {
+            flight.length = span.begin + at;
+            flight.body = layer;
+            flight.medium = medium;
+            flight.pick = pick / medium.density_g_cm3;
+            flight.meets_mirror = false;
+            return true;
+        }
+        const Vec4 u = random.draw();
+        depth_and_pick = {-logf(u.x), u.y};
+    }
+}
+
 /// Ends a flight at the mirror that it would meet. One that comes from behind a mirror is lost
 /// there.
 KERMA_HD inline void stop_at_mirror(const Enclosure& world, const Ray& ray, Flight& flight) {
@@ -112,13 +140,22 @@ KERMA_HD inline Flight fly(const Space& space, const Ray& ray, float energy_kev,
     const bool guesses = full_geometry && matter.hierarchy.size > 0;
     const float water_per_mm = guesses ? space.xs.total(space.water, flight.energy) : 0;
     float likely_per_mm = water_per_mm;
+    const SampledWay sampled(space, ray, flight.energy, own);
     for (Distance at = 0; at < flight.length;) {
+        if (sampled.holds(at)) {
+            const Span span{at, glm::min(sampled.span.end, flight.length)};
+            if (track_points(space, ray, span, sampled.majorant, depth_and_pick, random, flight) ||
+                span.end == flight.length) {
+                break;
+            }
+            at = span.end;
+        }
         const Distance limit =
-            guesses
-                ? glm::min(at + (1.01F * depth_and_pick.x + 1e-3F) / greater(likely_per_mm, 1e-12F),
-                           flight.length)
-                : flight.length;
-        const Step step = matter.next(ray, at, limit, own);
+            sampled.limit_from(at, guesses ? glm::min(at + (1.01F * depth_and_pick.x + 1e-3F) /
+                                                               greater(likely_per_mm, 1e-12F),
+                                                      flight.length)
+                                           : flight.length);
+        const Step step = matter.next(ray, at, limit, own, sampled.asking);
         float per_mm = 0;
         if (step.body >= 0) {
             const Body& body = matter.bodies[step.body];

@@ -9,9 +9,10 @@
 
 namespace kerma::transport {
 
-/// Evenly spaced points on a flight, all in one body.
+/// Evenly spaced points on a flight, all in one body or all in the SampledBox.
 struct alignas(16) TrackPiece {
     static constexpr int most_points = 32;
+    static constexpr int in_sampled_box = -1; ///< as its body
 
     Vec3 first{0};
     float kev_mm = 0; ///< the photon's energy and weight, times the spacing
@@ -47,32 +48,46 @@ struct TrackScorer {
                              const Flight& flight, Lane& lane) const {
         const Ray& ray = photon.ray;
         const Span in_grid = cross(grid_box, ray, 0).within({0, flight.length});
-        view.matter.walk(
-            ray, in_grid, view.own_bodies(photon), [&](const Span& span, const Body& body) {
-                const TrackPoints points(ray, span, voxels_per_mm(grid, ray), flight.spare.y);
-                const TrackPiece whole{.first = points.first,
-                                       .kev_mm =
-                                           photon.energy_kev * photon.weight * points.spacing_mm,
-                                       .step = ray.direction * points.spacing_mm,
-                                       .uniform = flight.spare.x,
-                                       .energy = flight.energy,
-                                       .body = static_cast<int>(&body - view.matter.bodies),
-                                       .points = points.count};
+        const auto add_stretch = [&](const Span& span, int body) {
+            const TrackPoints points(ray, span, voxels_per_mm(grid, ray), flight.spare.y);
+            const TrackPiece whole{.first = points.first,
+                                   .kev_mm = photon.energy_kev * photon.weight * points.spacing_mm,
+                                   .step = ray.direction * points.spacing_mm,
+                                   .uniform = flight.spare.x,
+                                   .energy = flight.energy,
+                                   .body = body,
+                                   .points = points.count};
 #ifdef __CUDA_ARCH__
-                add_to_list(whole);
+            add_to_list(whole);
 #else
             list.count != nullptr ? add_to_list(whole) : score(view, whole, lane);
 #endif
-            });
+        };
+        const Navigator& matter = view.matter;
+        const BodyRange own = view.own_bodies(photon);
+        const photon::SampledWay sampled(view, ray, flight.energy, own);
+        for (Distance at = in_grid.begin; at < in_grid.end;) {
+            Step step{{at, glm::min(sampled.span.end, in_grid.end)}, TrackPiece::in_sampled_box};
+            const bool in_box = sampled.holds(at);
+            if (!in_box) {
+                step =
+                    matter.next(ray, at, sampled.limit_from(at, in_grid.end), own, sampled.asking);
+            }
+            if (in_box || (step.body >= 0 && matter.takes_dose(step.body))) {
+                add_stretch(step.span, step.body);
+            }
+            at = step.last ? in_grid.end : step.span.end;
+        }
     }
 
     /// Scoring is what takes the time, so in the phantom's air one point stands for a group.
+    /// Without `MaySample` there is no code for the SampledBox.
+    template <bool MaySample = true>
     KERMA_HD void score(const TransportView& view, const TrackPiece& piece, Lane& lane) const {
         constexpr int group = 8;
         // From the low bits of the number whose high bits round the scores.
         const int chosen = static_cast<int>(piece.uniform * 0x1p15F) % group;
         const Navigator& matter = view.matter;
-        const Body& body = matter.bodies[piece.body];
         const VoxelLine in_grid(grid, piece.first, piece.step);
         const auto add = [&](std::uint32_t voxel, const Medium& medium, float kev_mm) {
             voxels.add(
@@ -81,7 +96,17 @@ struct TrackScorer {
                     view.xs.transfer(as_material < 0 ? medium.material : as_material, piece.energy),
                 piece.uniform, lane);
         };
-        if (!body.is_phantom) {
+        if (MaySample && piece.body == TrackPiece::in_sampled_box) {
+            for (int i = 0; i < piece.points; ++i) {
+                const int layer =
+                    matter.sampled_layer(piece.first + piece.step * static_cast<float>(i));
+                if (layer >= 0 && matter.takes_dose(layer)) {
+                    add(in_grid.offset(i), matter.bodies[layer].medium, piece.kev_mm);
+                }
+            }
+            return;
+        }
+        if (const Body& body = matter.bodies[piece.body]; !body.is_phantom) {
             for (int i = 0; i < piece.points; ++i) {
                 add(in_grid.offset(i), body.medium, piece.kev_mm);
             }

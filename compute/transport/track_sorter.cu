@@ -13,6 +13,7 @@ constexpr double most_pieces = 1 << 23;
 constexpr double least_pieces = 1 << 18;
 constexpr double margin = 1.1;
 
+template <bool MaySample>
 struct ScorePieces {
     TransportView view;
     TrackScorer scorer;
@@ -21,7 +22,7 @@ struct ScorePieces {
     KERMA_HD void operator()(std::uint64_t i) const {
         Lane lane(static_cast<std::uint32_t>(i));
         const TrackPiece piece = scorer.list.pieces[order[i]];
-        scorer.score(view, piece, lane);
+        scorer.score<MaySample>(view, piece, lane);
     }
 };
 
@@ -66,7 +67,11 @@ std::uint64_t TrackSorter::run_part(Device device, const TransportView& view, Do
     } else if (found > 0) {
         Buffer<std::uint32_t> keys = keys_.part(0, found);
         const Buffer<std::uint32_t> order = sort_with_order(keys, PieceList::key_bits);
-        launch(device, order.size(), ScorePieces{view, scorer.tracks, order.data()});
+        if (view.matter.sampled.layers != 0) {
+            launch(device, order.size(), ScorePieces<true>{view, scorer.tracks, order.data()});
+        } else {
+            launch(device, order.size(), ScorePieces<false>{view, scorer.tracks, order.data()});
+        }
     }
     return found;
 }

@@ -102,7 +102,57 @@ TEST(SolidMesh, StridesThroughClearCellsMissNoMatter) {
     }
 }
 
+TEST(SolidMesh, PointsRightBesideARoundSurfaceAreOnTheSideThatARayFinds) {
+    BoxMesh ball;
+    for (DVec3& vertex : ball.add(DVec3{2}, DVec3{0}, 20).vertices) {
+        vertex = glm::normalize(vertex) * (50 + 3 * std::sin(7 * vertex.x + 5 * vertex.y));
+    }
+    const Shape placed = ball.shape();
+    const Solid mesh = make_solid(placed);
+    for (int i = 0; i < 20000; ++i) {
+        const Vec4 u = Random(3, i).draw();
+        const Ray ray{Vec3{0}, isotropic(u.x, u.y)};
+        const double beyond_mm = std::pow(10.0, 3.5 * u.z - 3) * (u.w < 0.5F ? -1 : 1);
+        ASSERT_EQ(contains(mesh, ray.at(cross(mesh, ray, 0).end + beyond_mm)), beyond_mm < 0) << i;
+    }
+}
+
 KERMA_DEVICE_SUITE(MeshShape);
+
+TEST_P(MeshShape, OneThatIsSampledAtPointsScoresAsItsBoxAmongOtherBodies) {
+    const Shape exact = {.rotate_deg = {0, 0, 30}, .size_mm = {80, 60, 70}};
+    const Shape mesh = BoxMesh().add(exact.size_mm, DVec3{0}, 10).shape({.rotate_deg = {0, 0, 30}});
+    ASSERT_TRUE(mesh.surface->is_bulky());
+    // At 12 keV bone is too dense for points, so those photons seek the surfaces.
+    for (const auto& [estimator, kev] : {std::pair{Estimator::track, 50.0},
+                                         {Estimator::collision, 50.0},
+                                         {Estimator::track, 12.0}}) {
+        const auto run = [&](const Shape& block, std::int64_t seed) {
+            const Scene scene{
+                .run = {.seed = seed, .estimator = estimator},
+                .grid = {{40}, DVec3{0}, DVec3{120}},
+                .objects = {{{}, "pmma", sphere(30, {-45, 0, 0})},
+                            {{}, "water", block},
+                            {{}, "bone", sphere(15, {20, -30, 0})}},
+                .sources = {
+                    {.position_mm = {0, -300, 0}, .field_mm = {130, 90}, .energy_kev = kev}}};
+            return run_dose(device(), problem_of(scene), in_full() ? 2e7 : 2e5);
+        };
+        const DoseResult expected = run(exact, 1);
+        const DoseResult found = run(mesh, 2);
+        for (const MaterialDose& material : expected.materials) {
+            EXPECT_TRUE(agree(deposit_in(found, material.name).kev, material.deposit.kev))
+                << material.name << ' ' << kev;
+        }
+        const auto dose = [](const DoseResult& result, std::size_t voxel) {
+            return Figure{result.dose().mean.read(voxel), result.dose().sigma.read(voxel)};
+        };
+        for (const std::size_t voxel : {10, 11, 12, 13}) {
+            EXPECT_TRUE(agree(dose(found, voxel), dose(expected, voxel), 0.005))
+                << voxel << ' ' << kev;
+        }
+    }
+}
 
 TEST_P(MeshShape, ScoresAsTheBoxThatItCopiesAsAnObjectARegionAndASource) {
     const auto run = [this](const Shape& block, const Shape& core, std::int64_t seed) {
