@@ -65,6 +65,8 @@ kerma_compute_library(pet PUBLIC kerma_transport)
 kerma_compute_library(analysis PUBLIC kerma_data)
 set_source_files_properties(analysis/soft_mask.cpp analysis/mask_drawing.cpp
     analysis/mask_morphology.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno")
+set_source_files_properties(analysis/summary.cpp PROPERTIES
+    COMPILE_OPTIONS "-O3;-fno-trapping-math;-fopenmp-simd")
 kerma_compute_library(detect PUBLIC kerma_scene)
 set_source_files_properties(detect/correlate.cpp PROPERTIES
     COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math;-ffp-contract=fast")
@@ -78,6 +80,8 @@ kerma_compute_library(io PUBLIC kerma_analysis kerma_scene
     PRIVATE kerma_mesh ${ITK_LIBRARIES} PNG::PNG ${JPEG} ${TIFF} ${EXIF} ${ZIP} ${PUGIXML} assimp::assimp
             nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${ICONV} ${LIBHDF5})
 target_include_directories(kerma_io SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+set_source_files_properties(io/volume/numbers.cpp io/volume/orientation.cpp PROPERTIES
+    COMPILE_OPTIONS "-O3;-fno-trapping-math")
 
 kerma_compute_library(study
     PUBLIC kerma_pet kerma_neutron kerma_linac kerma_detect kerma_mesh kerma_io

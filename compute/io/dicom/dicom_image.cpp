@@ -1,10 +1,10 @@
 #include "compute/io/dicom/dicom_image.h"
 
-#include "compute/core/chunks.h"
 #include "compute/core/stages.h"
 #include "compute/io/dicom/dicom_values.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace kerma {
 namespace {
@@ -31,39 +31,79 @@ void read_hounsfield(const DicomData& data, const DicomPixels& pixels, std::size
     }
 }
 
-/// Decodes a file into the slices of the stack that come from it.
-void decode(const DicomImage& image, std::span<const DicomFrame> frames,
-            std::span<const std::size_t> slices, SliceStack& stack) {
-    const DicomData& data = image.header.data;
-    const DicomPixels pixels(image.file, data);
-    const std::size_t count = stack.values.size() / frames.size();
-    parallel_for(slices.size(), [&](std::size_t i) {
-        const std::span<float> values = std::span(stack.values).subspan(slices[i] * count, count);
-        const std::size_t frame = frames[slices[i]].index;
-        const ValueMap map = value_map(data, frame);
-        if (stack.unit == "HU") {
-            read_hounsfield(data, pixels, frame, map, values);
-        } else {
-            map.read(pixels, frame, values);
+/// The frames that make a stack's slices, in its order.
+class StackDecoder {
+public:
+    StackDecoder(std::span<const DicomImage> images, std::span<const DicomFrame> frames, bool in_hu)
+        : images_(images), frames_(frames), in_hu_(in_hu),
+          count_(Grid{checked_size({frames.front().size, frames.size()})}.voxel_count()),
+          per_slice_(count_ / frames.size()), slices_of_image_(images.size()) {
+        for (std::size_t k = 0; k < frames.size(); ++k) {
+            slices_of_image_[frames[k].image].push_back(k);
         }
-    });
-}
-
-void decode_all(std::span<const DicomImage> images, std::span<const DicomFrame> frames,
-                SliceStack& stack, const Progress& progress) {
-    std::vector<std::vector<std::size_t>> slices(images.size());
-    for (std::size_t k = 0; k < frames.size(); ++k) {
-        slices[frames[k].image].push_back(k);
     }
-    resize_with_progress(stack.values,
-                         Grid{checked_size({stack.size, frames.size()})}.voxel_count(),
-                         part_of(progress, 0, 0));
-    parallel_with_progress(images.size(), progress, [&](std::size_t i) {
-        if (!slices[i].empty()) {
-            for_image(images, i, [&] { decode(images[i], frames, slices[i], stack); });
+
+    std::vector<float> floats(const Progress& progress) const {
+        auto values = blank_voxels<float>(count_, part_of(progress, 0, 0));
+        for_each_slice(progress, [&](const DicomPixels& pixels, std::size_t k) {
+            decode(pixels, k, std::span(values).subspan(k * per_slice_, per_slice_));
+            return true;
+        });
+        return values;
+    }
+
+    /// Most series fit 16 bits, and so need never be held as floats.
+    StoredValues integers(const Progress& progress) const {
+        auto values = blank_voxels<std::int16_t>(count_, part_of(progress, 0, 0));
+        if (for_each_slice(progress, [&](const DicomPixels& pixels, std::size_t k) {
+                std::vector<float> slice(per_slice_);
+                decode(pixels, k, slice);
+                return narrow_to_int16(slice, &values[k * per_slice_]);
+            })) {
+            return values;
         }
-    });
-}
+        values = std::vector<std::int16_t>();
+        return narrowed(floats(progress));
+    }
+
+private:
+    /// On all cores, until `work` fails. Returns whether it never did.
+    bool for_each_slice(const Progress& progress, const auto& work) const {
+        std::atomic<bool> failed = false;
+        parallel_with_progress(images_.size(), progress, [&](std::size_t i) {
+            const std::vector<std::size_t>& slices = slices_of_image_[i];
+            if (slices.empty() || failed) {
+                return;
+            }
+            for_image(images_, i, [&] {
+                const DicomPixels pixels(images_[i].file, images_[i].header.data);
+                parallel_for(slices.size(), [&](std::size_t n) {
+                    if (!failed && !work(pixels, slices[n])) {
+                        failed = true;
+                    }
+                });
+            });
+        });
+        return !failed;
+    }
+
+    void decode(const DicomPixels& pixels, std::size_t slice, std::span<float> values) const {
+        const DicomFrame& frame = frames_[slice];
+        const DicomData& data = images_[frame.image].header.data;
+        const ValueMap map = value_map(data, frame.index);
+        if (in_hu_) {
+            read_hounsfield(data, pixels, frame.index, map, values);
+        } else {
+            map.read(pixels, frame.index, values);
+        }
+    }
+
+    std::span<const DicomImage> images_;
+    std::span<const DicomFrame> frames_;
+    bool in_hu_;
+    std::size_t count_, per_slice_;
+    std::vector<std::vector<std::size_t>> slices_of_image_;
+};
 
 std::optional<GreyWindow> window_of(const DicomData& data) try {
     const DicomData& window = data.group(0, Tag::frame_voi_lut_sequence);
@@ -77,8 +117,8 @@ std::optional<GreyWindow> window_of(const DicomData& data) try {
 } // namespace
 
 SliceStack slices_from_frames(std::span<const DicomImage> images,
-                              std::span<const DicomFrame> frames, Warnings& warnings,
-                              const Progress& progress) {
+                              std::span<const DicomFrame> frames, Integers integers,
+                              Warnings& warnings, const Progress& progress) {
     const DicomFrame& first = frames.front();
     const DicomFrame& middle = frames[frames.size() / 2];
     const DicomData& data = images[middle.image].header.data;
@@ -90,7 +130,10 @@ SliceStack slices_from_frames(std::span<const DicomImage> images,
     stack.thickness_mm = thickness > 0.0 ? *thickness : 1;
     stack.unit =
         for_image(images, middle.image, [&] { return value_map(data, middle.index).unit; });
-    decode_all(images, frames, stack, progress);
+    const StackDecoder decoder(images, frames, stack.unit == "HU");
+    // Pixels that are floats have no representation (PS3.3 C.7.6.24).
+    const bool keeps = integers == Integers::keep && data.word(Tag::pixel_representation);
+    stack.hold(keeps ? decoder.integers(progress) : StoredValues(decoder.floats(progress)));
     stack.window = window_of(data);
     for (const Tag tag : identity_tags) {
         stack.dicom_identity[tag_key(tag)] = data.text(tag);

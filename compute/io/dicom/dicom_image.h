@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compute/io/dicom/dicom_frames.h"
+#include "compute/io/volume/numbers.h"
 #include "compute/io/volume/slice_stack.h"
 
 #include <array>
@@ -34,7 +35,7 @@ void describe_grey_pixels(DicomData& data, std::uint16_t bits, bool is_signed);
 
 /// Decodes these frames of the images, which are in order along their normal. Throws InputError.
 SliceStack slices_from_frames(std::span<const DicomImage> images,
-                              std::span<const DicomFrame> frames, Warnings& warnings,
-                              const Progress& progress);
+                              std::span<const DicomFrame> frames, Integers integers,
+                              Warnings& warnings, const Progress& progress);
 
 } // namespace kerma

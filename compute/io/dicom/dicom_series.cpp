@@ -191,7 +191,7 @@ std::vector<SeriesSummary> list_series(const fs::path& path, const Progress& pro
 }
 
 SliceStack read_dicom(const fs::path& path, const std::string& uid, const VolumeUse& use,
-                      Warnings& warnings, const Progress& progress) {
+                      Integers integers, Warnings& warnings, const Progress& progress) {
     const Contents contents = contents_of(path, warnings, part_of(progress, 0, 0.25));
     // A file that holds just one volume needs no choice, and takes any.
     const bool is_lone_file = !fs::is_directory(path) && summaries_of(contents.series).size() == 1;
@@ -199,8 +199,8 @@ SliceStack read_dicom(const fs::path& path, const std::string& uid, const Volume
     const Series& series = pick_series(contents.series, chosen, use);
     const Acquisition acquisition = pick_acquisition(series, chosen);
     warnings.insert(warnings.end(), acquisition.warnings.begin(), acquisition.warnings.end());
-    SliceStack stack =
-        slices_from_frames(series.images, acquisition.frames, warnings, part_of(progress, 0.25, 1));
+    SliceStack stack = slices_from_frames(series.images, acquisition.frames, integers, warnings,
+                                          part_of(progress, 0.25, 1));
     if (series.summary.modality == "CT" && acquisition.frames.size() > 1) {
         note_plan(path, contents, stack, part_of(progress, 1, 1));
     }

@@ -82,28 +82,34 @@ private:
     std::int64_t bytes_ = 0;
 };
 
+using ElementType = std::pair<std::string_view, NumberType>;
+
+/// The first name of each type is the one that is written.
+constexpr std::array<ElementType, 12> element_types{{
+    {"MET_CHAR", {NumberKind::signed_integer, 1}},
+    {"MET_UCHAR", {NumberKind::unsigned_integer, 1}},
+    {"MET_SHORT", {NumberKind::signed_integer, 2}},
+    {"MET_USHORT", {NumberKind::unsigned_integer, 2}},
+    {"MET_INT", {NumberKind::signed_integer, 4}},
+    {"MET_UINT", {NumberKind::unsigned_integer, 4}},
+    {"MET_LONG", {NumberKind::signed_integer, 4}},
+    {"MET_ULONG", {NumberKind::unsigned_integer, 4}},
+    {"MET_LONG_LONG", {NumberKind::signed_integer, 8}},
+    {"MET_ULONG_LONG", {NumberKind::unsigned_integer, 8}},
+    {"MET_FLOAT", {NumberKind::real, 4}},
+    {"MET_DOUBLE", {NumberKind::real, 8}},
+}};
+
 NumberType type_of(const Header& header) {
-    using enum NumberKind;
-    static const std::map<std::string, NumberType> types{{"MET_CHAR", {signed_integer, 1}},
-                                                         {"MET_UCHAR", {unsigned_integer, 1}},
-                                                         {"MET_SHORT", {signed_integer, 2}},
-                                                         {"MET_USHORT", {unsigned_integer, 2}},
-                                                         {"MET_INT", {signed_integer, 4}},
-                                                         {"MET_UINT", {unsigned_integer, 4}},
-                                                         {"MET_LONG", {signed_integer, 4}},
-                                                         {"MET_ULONG", {unsigned_integer, 4}},
-                                                         {"MET_LONG_LONG", {signed_integer, 8}},
-                                                         {"MET_ULONG_LONG", {unsigned_integer, 8}},
-                                                         {"MET_FLOAT", {real, 4}},
-                                                         {"MET_DOUBLE", {real, 8}}};
     const std::string name = header.text({"ElementType"});
     const std::string channels = header.text({"ElementNumberOfChannels"});
-    if (!types.contains(name) || !(channels.empty() || channels == "1") ||
+    const auto* known = std::ranges::find(element_types, name, &ElementType::first);
+    if (known == element_types.end() || !(channels.empty() || channels == "1") ||
         !header.flag({"BinaryData"}, true)) {
         throw InputError(
             "its voxels, of ElementType '{}', are not one binary number each; save it so", name);
     }
-    NumberType type = types.at(name);
+    NumberType type = known->second;
     if (header.flag({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"})) {
         type.order = std::endian::big;
     }
@@ -137,7 +143,7 @@ OpenFile open_data(const Header& header, const fs::path& file, std::size_t data_
     return open_file(data, static_cast<std::int64_t>(std::clamp(skipped, 0.0, size)));
 }
 
-std::string header_of(const Volume& volume, const std::string& data_file) {
+std::string header_of(const VolumeBytes& volume, const std::string& data_file) {
     const Grid& grid = volume.grid;
     const auto text = [](const auto& vector) {
         return fmt::format("{} {} {}", vector.x, vector.y, vector.z);
@@ -153,16 +159,19 @@ std::string header_of(const Volume& volume, const std::string& data_file) {
                        "ElementSpacing = {}\n"
                        "DimSize = {}\n"
                        "{}"
-                       "ElementType = MET_FLOAT\n"
+                       "ElementType = {}\n"
                        "ElementDataFile = {}\n",
                        kerma_mark, text(grid.axes[0]), text(grid.axes[1]), text(grid.axes[2]),
                        text(grid.origin_mm), text(grid.spacing_mm), text(grid.size),
-                       volume.unit.empty() ? "" : "Unit = " + volume.unit + "\n", data_file);
+                       volume.unit.empty() ? "" : fmt::format("Unit = {}\n", volume.unit),
+                       std::ranges::find(element_types, volume.type, &ElementType::second)->first,
+                       data_file);
 }
 
 } // namespace
 
-SliceStack read_metaimage(const fs::path& file, Warnings& /*warnings*/, const Progress& progress) {
+SliceStack read_metaimage(const fs::path& file, Integers integers, Warnings& /*warnings*/,
+                          const Progress& progress) {
     const Header header(file);
     const std::string rank = header.text({"NDims"});
     if (rank != "2" && rank != "3") {
@@ -175,21 +184,22 @@ SliceStack read_metaimage(const fs::path& file, Warnings& /*warnings*/, const Pr
     const DVec3 origin = header.vector({"Offset", "Position", "Origin"}, dimensions, DVec3{0});
     VoxelStream stream(open_data(header, file, Grid{size}.voxel_count() * type.bytes),
                        header.flag({"CompressedData"}) ? Compression::deflate : Compression::none);
-    return slices_from_steps(size, steps, origin, stream.read_voxels(size, type, {}, progress),
+    return slices_from_steps(size, steps, origin,
+                             stream.read_voxels(size, type, {}, integers, progress),
                              header.text({"Unit"}));
 }
 
-void write_mha(const Volume& volume, const fs::path& file) {
+void write_mha(const VolumeBytes& volume, const fs::path& file) {
     write_atomically(file, [&](const fs::path& temporary) {
-        write_bytes(temporary, {header_of(volume, "LOCAL"), bytes_of(volume)});
+        write_bytes(temporary, {header_of(volume, "LOCAL"), volume.bytes});
     });
 }
 
-void write_mhd(const Volume& volume, const fs::path& file) {
+void write_mhd(const VolumeBytes& volume, const fs::path& file) {
     const fs::path data = fs::path(file).replace_extension(".raw");
     write_together([&] {
         write_text(file, header_of(volume, data.filename().string()));
-        write_text(data, bytes_of(volume));
+        write_text(data, volume.bytes);
     });
 }
 

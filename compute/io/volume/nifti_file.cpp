@@ -9,6 +9,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -57,25 +58,29 @@ IVec3 size_of(const nifti_1_header& header) {
     return checked_size(size);
 }
 
-NumberKind kind_of(const nifti_1_header& header) {
-    switch (header.datatype) {
-    case DT_INT8:
-    case DT_INT16:
-    case DT_INT32:
-    case DT_INT64:
-        return NumberKind::signed_integer;
-    case DT_UINT8:
-    case DT_UINT16:
-    case DT_UINT32:
-    case DT_UINT64:
-        return NumberKind::unsigned_integer;
-    case DT_FLOAT32:
-    case DT_FLOAT64:
-        return NumberKind::real;
-    default:
+struct NiftiType {
+    short code;
+    NumberType type;
+};
+
+constexpr std::array<NiftiType, 10> nifti_types{{{DT_INT8, {NumberKind::signed_integer, 1}},
+                                                 {DT_INT16, {NumberKind::signed_integer, 2}},
+                                                 {DT_INT32, {NumberKind::signed_integer, 4}},
+                                                 {DT_INT64, {NumberKind::signed_integer, 8}},
+                                                 {DT_UINT8, {NumberKind::unsigned_integer, 1}},
+                                                 {DT_UINT16, {NumberKind::unsigned_integer, 2}},
+                                                 {DT_UINT32, {NumberKind::unsigned_integer, 4}},
+                                                 {DT_UINT64, {NumberKind::unsigned_integer, 8}},
+                                                 {DT_FLOAT32, {NumberKind::real, 4}},
+                                                 {DT_FLOAT64, {NumberKind::real, 8}}}};
+
+NumberType type_of(const nifti_1_header& header, std::endian order) {
+    const auto* known = std::ranges::find(nifti_types, header.datatype, &NiftiType::code);
+    if (known == nifti_types.end()) {
         throw InputError("its voxels are of type {}; save it with one plain number a voxel",
                          nifti_datatype_string(header.datatype));
     }
+    return {known->type.kind, known->type.bytes, order};
 }
 
 mat44 qform_of(const nifti_1_header& header) {
@@ -151,7 +156,7 @@ void warn_if_forms_differ(const nifti_1_header& header, const mat44& sform, cons
     }
 }
 
-std::string header_of(const Volume& volume, const fs::path& file) {
+std::string header_of(const VolumeBytes& volume, const fs::path& file) {
     const Grid& grid = volume.grid;
     if (largest(grid.size) > INT16_MAX) {
         throw InputError("{}: NIfTI holds at most {} voxels along an axis; write NRRD",
@@ -178,8 +183,8 @@ std::string header_of(const Volume& volume, const fs::path& file) {
                            &header.qoffset_x, &header.qoffset_y, &header.qoffset_z, nullptr,
                            nullptr, nullptr, &header.pixdim[0]);
     header.qform_code = header.sform_code = NIFTI_XFORM_SCANNER_ANAT;
-    header.datatype = DT_FLOAT32;
-    header.bitpix = 32;
+    header.datatype = std::ranges::find(nifti_types, volume.type, &NiftiType::type)->code;
+    header.bitpix = static_cast<short>(8 * volume.type.bytes);
     header.vox_offset = first_voxel_byte;
     header.scl_slope = 1;
     header.xyzt_units = NIFTI_UNITS_MM;
@@ -194,14 +199,14 @@ std::string header_of(const Volume& volume, const fs::path& file) {
 
 } // namespace
 
-SliceStack read_nifti(const fs::path& file, Warnings& warnings, const Progress& progress) {
+SliceStack read_nifti(const fs::path& file, Integers integers, Warnings& warnings,
+                      const Progress& progress) {
     const bool zipped = std::fgetc(open_file(file).get()) == 0x1F; // browsers unpack, and keep .gz
     VoxelStream stream(open_file(file), zipped ? Compression::deflate : Compression::none);
     nifti_1_header header{};
     const std::endian order = read_header(stream, header);
     const IVec3 size = size_of(header);
-    NumberType type{kind_of(header), 0, order};
-    nifti_datatype_sizes(header.datatype, &type.bytes, nullptr);
+    const NumberType type = type_of(header, order);
 
     const mat44 affine = affine_of(header, warnings);
     if (header.sform_code > 0 && header.qform_code > 0) {
@@ -222,22 +227,22 @@ SliceStack read_nifti(const fs::path& file, Warnings& warnings, const Progress& 
     stream.skip(static_cast<std::size_t>(offset) - header_bytes);
     return slices_from_steps(
         size, {column(0), column(1), column(2)}, column(3),
-        stream.read_voxels(size, type, rescale, progress),
+        stream.read_voxels(size, type, rescale, integers, progress),
         description.starts_with(unit_prefix) ? description.substr(unit_prefix.size()) : "");
 }
 
-void write_nifti(const Volume& volume, const fs::path& file) {
+void write_nifti(const VolumeBytes& volume, const fs::path& file) {
     write_atomically(file, [&](const fs::path& temporary) {
-        write_bytes(temporary, {header_of(volume, file), bytes_of(volume)});
+        write_bytes(temporary, {header_of(volume, file), volume.bytes});
     });
 }
 
-void write_nifti_gz(const Volume& volume, const fs::path& file) {
+void write_nifti_gz(const VolumeBytes& volume, const fs::path& file) {
     const std::string header = header_of(volume, file);
     write_atomically(file, [&](const fs::path& temporary) {
         gzFile zipped = gzopen(temporary.c_str(), "wb1"); // noisy floats gain nothing from more
         bool written = true;
-        for (const std::string_view part : {std::string_view(header), bytes_of(volume)}) {
+        for (const std::string_view part : {std::string_view(header), volume.bytes}) {
             written = written && gzfwrite(part.data(), 1, part.size(), zipped) == part.size();
         }
         if (gzclose(zipped) != Z_OK || !written) {

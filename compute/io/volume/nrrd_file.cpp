@@ -47,8 +47,8 @@ NumberType type_of(const NrrdHeader& header) {
 }
 
 /// Of all layers. `data` is `file`, read as far as the end of its header.
-std::vector<float> read_values(const NrrdHeader& header, const NrrdAxes& axes, fs::path file,
-                               OpenFile data, const Progress& progress) {
+StoredValues read_values(const NrrdHeader& header, const NrrdAxes& axes, fs::path file,
+                         OpenFile data, Integers integers, const Progress& progress) {
     const IVec3 size = axes.size * IVec3(1, 1, axes.layers);
     const bool zipped = is_among(header.name("encoding"), "gz gzip");
     if (!zipped && header.name("encoding") != "raw" && !is_text(header)) {
@@ -69,7 +69,9 @@ std::vector<float> read_values(const NrrdHeader& header, const NrrdAxes& axes, f
         header.integer("byte skip", zipped || is_text(header) ? 0 : -1, most_skipped);
     if (is_text(header)) {
         std::fseek(data.get(), skipped, SEEK_CUR);
-        return read_text_voxels(data.get(), size, progress);
+        std::vector<float> values = read_text_voxels(data.get(), size, progress);
+        const bool keeps = integers == Integers::keep && type.kind != NumberKind::real;
+        return keeps ? narrowed(std::move(values)) : StoredValues(std::move(values));
     }
     if (skipped < 0) { // the voxels end the file
         const auto left = static_cast<std::int64_t>(fs::file_size(file)) - std::ftell(data.get());
@@ -77,15 +79,22 @@ std::vector<float> read_values(const NrrdHeader& header, const NrrdAxes& axes, f
     }
     VoxelStream stream(std::move(data), zipped ? Compression::deflate : Compression::none);
     stream.skip(skipped);
-    return stream.read_voxels(size, type, {}, progress);
+    return stream.read_voxels(size, type, {}, integers, progress);
+}
+
+std::string name_of(const NumberType& type) {
+    return type.kind == NumberKind::real
+               ? "float"
+               : fmt::format("{}int{}", type.kind == NumberKind::unsigned_integer ? "u" : "",
+                             8 * type.bytes);
 }
 
 std::string vector_text(const DVec3& vector) {
     return fmt::format("({},{},{})", vector.x, vector.y, vector.z);
 }
 
-std::vector<SliceStack> read_layers(const fs::path& file, bool allow_several, Warnings& warnings,
-                                    const Progress& progress) {
+std::vector<SliceStack> read_layers(const fs::path& file, bool allow_several, Integers integers,
+                                    Warnings& warnings, const Progress& progress) {
     OpenFile opened = open_file(file);
     const NrrdHeader header(opened.get());
     const NrrdAxes axes = axes_of(header, allow_several);
@@ -93,16 +102,17 @@ std::vector<SliceStack> read_layers(const fs::path& file, bool allow_several, Wa
         throw InputError("has a 'space' but no 'space directions' in it; add them");
     }
     const NrrdPlacement placement = placement_of(header, axes, warnings);
-    std::vector<float> values = read_values(header, axes, file, std::move(opened), progress);
+    StoredValues numbers = read_values(header, axes, file, std::move(opened), integers, progress);
     std::vector<SliceStack> layers;
-    const auto add = [&](std::vector<float> own) {
+    const auto add = [&](StoredValues own) {
         layers.push_back(slices_from_steps(axes.size, placement.steps_mm, placement.origin_mm,
                                            std::move(own), header.value("unit")));
     };
     if (axes.layers == 1) {
-        add(std::move(values));
+        add(std::move(numbers));
         return layers;
     }
+    const std::vector<float> values = to_floats(std::move(numbers));
     for (int layer = 0; layer < axes.layers; ++layer) {
         std::vector<float> own;
         own.reserve(values.size() / axes.layers);
@@ -117,13 +127,14 @@ std::vector<SliceStack> read_layers(const fs::path& file, bool allow_several, Wa
 
 } // namespace
 
-SliceStack read_nrrd(const fs::path& file, Warnings& warnings, const Progress& progress) {
-    return std::move(read_layers(file, false, warnings, progress).front());
+SliceStack read_nrrd(const fs::path& file, Integers integers, Warnings& warnings,
+                     const Progress& progress) {
+    return std::move(read_layers(file, false, integers, warnings, progress).front());
 }
 
 std::vector<SliceStack> read_nrrd_layers(const fs::path& file, Warnings& warnings,
                                          const Progress& progress) {
-    return read_layers(file, true, warnings, progress);
+    return read_layers(file, true, Integers::to_floats, warnings, progress);
 }
 
 Image read_nrrd_image(const fs::path& file, Warnings& warnings) {
@@ -133,8 +144,9 @@ Image read_nrrd_image(const fs::path& file, Warnings& warnings) {
     if (axes.size.z > 1) {
         throw InputError("is a volume of {} slices, where an image is needed", axes.size.z);
     }
-    Image image{checked_image_size(axes.size.x, axes.size.y),
-                read_values(header, axes, file, std::move(opened), {})};
+    Image image{
+        checked_image_size(axes.size.x, axes.size.y),
+        to_floats(read_values(header, axes, file, std::move(opened), Integers::to_floats, {}))};
     Warnings of_axes;
     if (const NrrdPlacement placement = placement_of(header, axes, of_axes);
         placement.has_spacing) {
@@ -150,29 +162,30 @@ Image read_nrrd_image(const fs::path& file, Warnings& warnings) {
     return image;
 }
 
-void write_nrrd(const Volume& volume, const fs::path& file) {
+void write_nrrd(const VolumeBytes& volume, const fs::path& file) {
     const Grid& grid = volume.grid;
     const auto step = [&grid](int axis) {
         return vector_text(grid.axes[axis] * grid.spacing_mm[axis]);
     };
-    const std::string header =
-        fmt::format("NRRD0004\n"
-                    "# {}\n"
-                    "type: float\n"
-                    "dimension: 3\n"
-                    "space: left-posterior-superior\n"
-                    "sizes: {} {} {}\n"
-                    "space directions: {} {} {}\n"
-                    "kinds: domain domain domain\n"
-                    "endian: little\n"
-                    "encoding: raw\n"
-                    "space origin: {}\n"
-                    "unit:={}\n\n",
-                    kerma_mark, grid.size.x, grid.size.y, grid.size.z, step(0), step(1), step(2),
-                    vector_text(grid.origin_mm), volume.unit);
-    write_atomically(file, [&](const fs::path& temporary) {
-        write_bytes(temporary, {header, bytes_of(volume)});
-    });
+    const std::string header = fmt::format(
+        "NRRD0004\n"
+        "# {}\n"
+        "type: {}\n"
+        "dimension: 3\n"
+        "space: left-posterior-superior\n"
+        "sizes: {} {} {}\n"
+        "space directions: {} {} {}\n"
+        "kinds: domain domain domain\n"
+        "endian: little\n"
+        "encoding: raw\n"
+        "space origin: {}\n"
+        "{}"
+        "unit:={}\n\n",
+        kerma_mark, name_of(volume.type), grid.size.x, grid.size.y, grid.size.z, step(0), step(1),
+        step(2), vector_text(grid.origin_mm),
+        volume.quantity.empty() ? "" : fmt::format("quantity:={}\n", volume.quantity), volume.unit);
+    write_atomically(
+        file, [&](const fs::path& temporary) { write_bytes(temporary, {header, volume.bytes}); });
 }
 
 } // namespace kerma

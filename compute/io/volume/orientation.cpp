@@ -1,6 +1,6 @@
 #include "compute/io/volume/orientation.h"
-#include "compute/core/chunks.h"
 #include "compute/core/stages.h"
+#include "compute/io/volume/numbers.h"
 
 #include <algorithm>
 #include <array>
@@ -8,21 +8,26 @@
 namespace kerma {
 namespace {
 
-void flip(Volume& volume, int axis, const Progress& progress) {
-    Grid& grid = volume.grid;
-    const std::ptrdiff_t length = grid.size[axis];
+template <class Number>
+void flip_values(std::vector<Number>& values, const IVec3& size, int axis,
+                 const Progress& progress) {
+    const std::ptrdiff_t length = size[axis];
     std::ptrdiff_t stride = 1;
     for (int faster = 0; faster < axis; ++faster) {
-        stride *= grid.size[faster];
+        stride *= size[faster];
     }
     // A block is a row, a slice or the volume, whose voxels, rows or slices change places.
-    const std::ptrdiff_t blocks = std::ssize(volume.values) / (length * stride);
+    const std::ptrdiff_t blocks = std::ssize(values) / (length * stride);
     const auto swap = [&](std::ptrdiff_t number, std::ptrdiff_t i) {
-        const auto block = volume.values.begin() + number * length * stride;
+        const auto block = values.begin() + number * length * stride;
         std::swap_ranges(block + i * stride, block + (i + 1) * stride,
                          block + (length - 1 - i) * stride);
     };
-    if (blocks == 1) {
+    if (stride == 1) {
+        parallel_with_progress(blocks, progress, [&](std::ptrdiff_t row) {
+            std::reverse(values.begin() + row * length, values.begin() + (row + 1) * length);
+        });
+    } else if (blocks == 1) {
         parallel_with_progress(length / 2, progress, [&swap](std::ptrdiff_t i) { swap(0, i); });
     } else {
         parallel_with_progress(blocks, progress, [&](std::ptrdiff_t number) {
@@ -31,13 +36,19 @@ void flip(Volume& volume, int axis, const Progress& progress) {
             }
         });
     }
+}
+
+void flip(StoredVolume& volume, int axis, const Progress& progress) {
+    Grid& grid = volume.grid;
+    std::visit([&](auto& values) { flip_values(values, grid.size, axis, progress); },
+               volume.values);
     grid.origin_mm += grid.axes[axis] * (grid.spacing_mm[axis] * (grid.size[axis] - 1));
     grid.axes[axis] *= -1;
 }
 
 } // namespace
 
-void permute(Volume& volume, const IVec3& columns, const Progress& progress) {
+void permute(StoredVolume& volume, const IVec3& columns, const Progress& progress) {
     const Grid old = volume.grid;
     Grid& grid = volume.grid;
     for (int axis = 0; axis < 3; ++axis) {
@@ -45,19 +56,21 @@ void permute(Volume& volume, const IVec3& columns, const Progress& progress) {
         grid.spacing_mm[axis] = old.spacing_mm[columns[axis]];
         grid.axes[axis] = old.axes[columns[axis]];
     }
-    std::vector<float> values;
-    resize_with_progress(values, volume.values.size(), part_of(progress, 0, 0.3));
-    parallel_with_progress(values.size() / grid.size.x, part_of(progress, 0.3, 1),
-                           [&](std::size_t row) {
-                               const std::size_t start = row * grid.size.x;
-                               IVec3 from{0};
-                               from[columns.y] = grid.voxel(start).y;
-                               from[columns.z] = grid.voxel(start).z;
-                               for (int& i = from[columns.x]; i < grid.size.x; ++i) {
-                                   values[start + i] = volume.values[old.offset(from)];
-                               }
-                           });
-    volume.values = std::move(values);
+    const auto reorder = [&]<class Number>(std::vector<Number>& stored) {
+        auto values = blank_voxels<Number>(stored.size(), part_of(progress, 0, 0.3));
+        parallel_with_progress(values.size() / grid.size.x, part_of(progress, 0.3, 1),
+                               [&](std::size_t row) {
+                                   const std::size_t start = row * grid.size.x;
+                                   IVec3 from{0};
+                                   from[columns.y] = grid.voxel(start).y;
+                                   from[columns.z] = grid.voxel(start).z;
+                                   for (int& i = from[columns.x]; i < grid.size.x; ++i) {
+                                       values[start + i] = stored[old.offset(from)];
+                                   }
+                               });
+        stored = std::move(values);
+    };
+    std::visit(reorder, volume.values);
 }
 
 IVec3 nearest_columns(const DMat3& axes) {
@@ -68,7 +81,7 @@ IVec3 nearest_columns(const DMat3& axes) {
     });
 }
 
-Volume in_patient_order(Volume volume, const Progress& progress) {
+StoredVolume in_patient_order(StoredVolume volume, const Progress& progress) {
     DMat3& axes = volume.grid.axes;
     if (const IVec3 columns = nearest_columns(axes); columns != IVec3(0, 1, 2)) {
         permute(volume, columns, part_of(progress, 0, 0.4));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/core/progress.h"
-#include "compute/model/volume.h"
+#include "compute/model/stored_volume.h"
 
 namespace kerma {
 
@@ -10,10 +10,10 @@ namespace kerma {
 IVec3 nearest_columns(const DMat3& axes);
 
 /// Reorders the voxels, so that the axes that were `columns` become the first, second and third.
-void permute(Volume& volume, const IVec3& columns, const Progress& progress = {});
+void permute(StoredVolume& volume, const IVec3& columns, const Progress& progress = {});
 
 /// The same voxels at the same places, flipped and permuted so that the axes are nearest the
 /// identity. Axes that differ from it by a file's rounding alone become exactly the identity.
-Volume in_patient_order(Volume volume, const Progress& progress = {});
+StoredVolume in_patient_order(StoredVolume volume, const Progress& progress = {});
 
 } // namespace kerma

@@ -1,6 +1,5 @@
 #include "compute/io/volume/slice_stack.h"
 
-#include "compute/core/chunks.h"
 #include "compute/core/threads.h"
 #include "compute/core/units.h"
 #include "compute/io/volume/orientation.h"
@@ -214,8 +213,7 @@ std::vector<float> resampled(const SliceStack& stack, const Grid& nominal, const
                                                      : 0,
                               use.interpolates ? *use.interpolates : !looks_like_labels(stack)};
     const DVec3 step = grid.axes[0] * grid.spacing_mm.x * nominal.axes;
-    std::vector<float> values;
-    resize_with_progress(values, grid.voxel_count(), progress);
+    auto values = blank_voxels<float>(grid.voxel_count(), progress);
     for (int k = 0; k < grid.size.z; ++k) {
         progress.report(static_cast<double>(k) / grid.size.z);
         parallel_for(grid.size.y, [&](std::size_t j) {
@@ -231,13 +229,21 @@ std::vector<float> resampled(const SliceStack& stack, const Grid& nominal, const
 
 } // namespace
 
+void SliceStack::hold(StoredValues numbers) {
+    if (auto* const floats = std::get_if<std::vector<float>>(&numbers)) {
+        values = std::move(*floats);
+    } else {
+        integers = std::move(numbers);
+    }
+}
+
 SliceStack slices_from_steps(const IVec3& size, const DMat3& steps_mm, const DVec3& origin_mm,
-                             std::vector<float> values, std::string unit) {
+                             StoredValues values, std::string unit) {
     // Slices have square corners. A file that is sheared across its first two axes is cut anew.
     const auto is_square = [&steps_mm](int a, int b) {
         return are_square(steps_mm[a], steps_mm[b]);
     };
-    Volume stored{{size, DVec3{1}, origin_mm, steps_mm}, std::move(values)};
+    StoredVolume stored{{size, DVec3{1}, origin_mm, steps_mm}, std::move(values)};
     if (!is_square(0, 1) && smallest(size) > 1 && (is_square(0, 2) || is_square(1, 2))) {
         const bool first_is_upright =
             std::abs(glm::normalize(steps_mm[0]).z) > std::abs(glm::normalize(steps_mm[1]).z);
@@ -249,9 +255,9 @@ SliceStack slices_from_steps(const IVec3& size, const DMat3& steps_mm, const DVe
                      .column_step_mm = steps[0],
                      .row_step_mm = steps[1],
                      .thickness_mm = glm::length(steps[2]),
-                     .values = std::move(stored.values),
                      .unit = std::move(unit),
                      .slice_step_mm = steps[2]};
+    stack.hold(std::move(stored.values));
     for (int k = 0; k < stored.grid.size.z; ++k) {
         stack.origins_mm.push_back(origin_mm + steps[2] * static_cast<double>(k));
     }
@@ -263,16 +269,21 @@ bool is_regular(const SliceStack& stack) {
     return !layout.tilted && !layout.uneven;
 }
 
-Volume volume_from_slices(SliceStack stack, const VolumeUse& use, Warnings& warnings,
-                          const Progress& progress) {
+StoredVolume stored_from_slices(SliceStack stack, const VolumeUse& use, Warnings& warnings,
+                                const Progress& progress) {
     const Grid nominal = nominal_grid(stack);
     const Layout layout = layout_of(stack, nominal);
-    const auto volume_on = [&](const Grid& grid, std::vector<float> values) {
+    const auto volume_on = [&](const Grid& grid, StoredValues values) {
         return in_patient_order(
             {grid, std::move(values), stack.unit, stack.window, stack.dicom_identity}, progress);
     };
     if (!layout.tilted && !layout.uneven) {
-        return volume_on(nominal, std::move(stack.values));
+        return volume_on(nominal, stack.integers ? std::move(*stack.integers)
+                                                 : StoredValues(std::move(stack.values)));
+    }
+    const bool of_integers = stack.integers.has_value();
+    if (of_integers) {
+        stack.values = to_floats(*std::exchange(stack.integers, {}));
     }
     if (layout.tilted) {
         const DVec3& reach = layout.shifts.back();
@@ -290,7 +301,14 @@ Volume volume_from_slices(SliceStack stack, const VolumeUse& use, Warnings& warn
                          "remove the stray slice, or mend the positions in its header",
                          stack.values.size(), grid.voxel_count());
     }
-    return volume_on(grid, resampled(stack, nominal, layout, grid, use, progress));
+    std::vector<float> values = resampled(stack, nominal, layout, grid, use, progress);
+    return volume_on(grid,
+                     of_integers ? narrowed(std::move(values)) : StoredValues(std::move(values)));
+}
+
+Volume volume_from_slices(SliceStack stack, const VolumeUse& use, Warnings& warnings,
+                          const Progress& progress) {
+    return in_floats(stored_from_slices(std::move(stack), use, warnings, progress));
 }
 
 } // namespace kerma

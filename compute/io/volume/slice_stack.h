@@ -17,16 +17,26 @@ struct SliceStack {
     std::optional<DVec3> slice_step_mm; ///< where a header gives it, free of the origins' rounding
     std::optional<GreyWindow> window;
     std::map<std::string, std::string> dicom_identity;
+    std::optional<StoredValues>
+        integers; ///< in place of `values`, only where a reader is to keep them
+
+    /// Floats become `values`, and other numbers `integers`.
+    void hold(StoredValues numbers);
 };
 
 /// For a header that gives the step along each index, as the columns of `steps_mm`.
 SliceStack slices_from_steps(const IVec3& size, const DMat3& steps_mm, const DVec3& origin_mm,
-                             std::vector<float> values, std::string unit);
+                             StoredValues values, std::string unit);
 
 /// Whether the slices lie on a grid as they are. Throws InputError.
 bool is_regular(const SliceStack& stack);
 
-/// Resamples, with a warning, where slices are tilted, uneven or missing. Throws InputError.
+/// Resamples, with a warning, where slices are tilted, uneven or missing; integers are then
+/// `narrowed` again. Throws InputError.
+StoredVolume stored_from_slices(SliceStack stack, const VolumeUse& use, Warnings& warnings,
+                                const Progress& progress);
+
+/// The same in floats.
 Volume volume_from_slices(SliceStack stack, const VolumeUse& use, Warnings& warnings,
                           const Progress& progress);
 

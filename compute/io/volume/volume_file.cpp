@@ -17,22 +17,18 @@ namespace fs = std::filesystem;
 
 struct Format {
     std::string_view extension;
-    decltype(&read_nrrd) read; ///< null for DICOM, whose files come with any name
+    decltype(&read_nrrd) read;
     decltype(&write_nrrd) write;
 };
 
-void write_dcm(const Volume& volume, const fs::path& file) {
-    (mbq_per_ml(volume.unit) ? write_pet_dicom : write_rtdose)(volume, file);
-}
-
-constexpr std::array<Format, 7> formats{{
+/// DICOM is not among them, since its files come with any name.
+constexpr std::array<Format, 6> formats{{
     {".nrrd", read_nrrd, write_nrrd},
     {".nhdr", read_nrrd, nullptr},
     {".nii", read_nifti, write_nifti},
     {".nii.gz", read_nifti, write_nifti_gz},
     {".mha", read_metaimage, write_mha},
     {".mhd", read_metaimage, write_mhd},
-    {".dcm", nullptr, write_dcm},
 }};
 
 const Format* format_of(const fs::path& file) {
@@ -42,34 +38,28 @@ const Format* format_of(const fs::path& file) {
     return format == formats.end() ? nullptr : format;
 }
 
-} // namespace
-
-SliceStack read_slices(const fs::path& path, const std::string& series, const VolumeUse& use,
-                       Warnings& warnings, const Progress& progress) {
-    const Format* format = format_of(path);
-    if (format == nullptr || format->read == nullptr || fs::is_directory(path)) {
-        return read_dicom(path, series, use, warnings, progress);
-    }
-    return format->read(path, warnings, progress);
-}
-
-Volume read_volume(const fs::path& path, Warnings& warnings, const std::string& series,
-                   const Progress& progress, const VolumeUse& use) {
+StoredVolume read_any(const fs::path& path, Warnings& warnings, const std::string& series,
+                      const Progress& progress, const VolumeUse& use, Integers integers) {
     if (std::error_code unreadable; !fs::is_directory(path, unreadable)) {
         require_file(path);
     } else {
         FilesRead::note(path); // its slices are inputs
     }
     Warnings own;
-    Volume volume = naming(path, [&] {
-        return volume_from_slices(read_slices(path, series, use, own, part_of(progress, 0, 0.8)),
-                                  use, own, part_of(progress, 0.8, 1));
+    StoredVolume volume = naming(path, [&] {
+        return stored_from_slices(
+            read_slices(path, series, use, own, part_of(progress, 0, 0.8), integers), use, own,
+            part_of(progress, 0.8, 1));
     });
     add_warnings(warnings, path, own);
     return volume;
 }
 
-void write_volume(const Volume& volume, const fs::path& file) {
+bool names_dicom(const fs::path& file) {
+    return to_lower(file.filename().string()).ends_with(".dcm");
+}
+
+void write_with_header(const VolumeBytes& volume, const fs::path& file) {
     const Format* format = format_of(file);
     if (format == nullptr || format->write == nullptr) {
         throw InputError("{}: the name picks the format; end it in .nrrd, .nii, .nii.gz, .mha, "
@@ -77,6 +67,55 @@ void write_volume(const Volume& volume, const fs::path& file) {
                          file.string());
     }
     format->write(volume, file);
+}
+
+} // namespace
+
+SliceStack read_slices(const fs::path& path, const std::string& series, const VolumeUse& use,
+                       Warnings& warnings, const Progress& progress, Integers integers) {
+    const Format* format = format_of(path);
+    if (format == nullptr || fs::is_directory(path)) {
+        return read_dicom(path, series, use, integers, warnings, progress);
+    }
+    return format->read(path, integers, warnings, progress);
+}
+
+Volume read_volume(const fs::path& path, Warnings& warnings, const std::string& series,
+                   const Progress& progress, const VolumeUse& use) {
+    return in_floats(read_any(path, warnings, series, progress, use, Integers::to_floats));
+}
+
+StoredVolume read_stored_volume(const fs::path& path, Warnings& warnings, const std::string& series,
+                                const Progress& progress) {
+    return read_any(path, warnings, series, progress, {}, Integers::keep);
+}
+
+Volume in_floats(StoredVolume volume) {
+    return {volume.grid, to_floats(std::move(volume.values)), std::move(volume.unit), volume.window,
+            std::move(volume.dicom_identity)};
+}
+
+void write_volume(const Volume& volume, const fs::path& file, std::string_view quantity) {
+    if (names_dicom(file)) {
+        (mbq_per_ml(volume.unit) ? write_pet_dicom : write_rtdose)(volume, file);
+    } else {
+        write_with_header({volume.grid,
+                           {NumberKind::real, sizeof(float)},
+                           bytes_of(std::span(volume.values)),
+                           volume.unit,
+                           quantity},
+                          file);
+    }
+}
+
+void write_stored_volume(const StoredVolume& volume, const fs::path& file) {
+    if (names_dicom(file)) {
+        write_volume(in_floats(volume), file);
+    } else {
+        write_with_header(
+            {volume.grid, number_type_of(volume.values), bytes_of(volume.values), volume.unit},
+            file);
+    }
 }
 
 } // namespace kerma

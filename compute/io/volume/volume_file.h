@@ -3,7 +3,7 @@
 
 #include "compute/core/error.h"
 #include "compute/core/progress.h"
-#include "compute/model/volume.h"
+#include "compute/model/stored_volume.h"
 
 #include <filesystem>
 
@@ -43,8 +43,21 @@ Volume read_volume(const std::filesystem::path& path, Warnings& warnings,
                    const std::string& series = {}, const Progress& progress = {},
                    const VolumeUse& use = {});
 
+/// As read_volume, but integers stay integers. Those of NIfTI, NRRD and MetaImage keep their type.
+/// Those of DICOM become int16 if that holds them. Others, and any that are text, rescaled or
+/// resampled, take the smallest type that holds them all, or else become floats.
+StoredVolume read_stored_volume(const std::filesystem::path& path, Warnings& warnings,
+                                const std::string& series = {}, const Progress& progress = {});
+
+Volume in_floats(StoredVolume volume);
+
 /// The extension picks the format: .nrrd, .nii, .nii.gz, .mha, .mhd, or .dcm for an RTDOSE or,
-/// of a concentration of activity, a PET image. Writes atomically. Throws InputError.
-void write_volume(const Volume& volume, const std::filesystem::path& file);
+/// of a concentration of activity, a PET image. An NRRD header names the `quantity`, such as
+/// "Kerma to water". Writes atomically. Throws InputError.
+void write_volume(const Volume& volume, const std::filesystem::path& file,
+                  std::string_view quantity = {});
+
+/// As write_volume, in the values' own type. DICOM has types of its own.
+void write_stored_volume(const StoredVolume& volume, const std::filesystem::path& file);
 
 } // namespace kerma

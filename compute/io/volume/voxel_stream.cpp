@@ -1,69 +1,18 @@
 #include "compute/io/volume/voxel_stream.h"
 
+#include "compute/core/chunks.h"
 #include "compute/core/error.h"
 
-#include <fmt/ranges.h>
-#include <glm/gtc/packing.hpp>
 #include <zlib.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
 namespace kerma {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
 constexpr std::size_t chunk_size = std::size_t{1} << 18;
-
-/// A float of 16 bits.
-struct Half {
-    std::uint16_t bits;
-
-    explicit operator double() const { return glm::unpackHalf1x16(bits); }
-};
-
-template <class Number>
-void convert(const char* numbers, std::endian order, Rescale rescale, std::span<float> values) {
-    for (float& value : values) {
-        std::array<char, sizeof(Number)> bytes{};
-        std::memcpy(bytes.data(), numbers, bytes.size());
-        numbers += bytes.size();
-        if (order != std::endian::native) {
-            std::ranges::reverse(bytes);
-        }
-        value = static_cast<float>(
-            rescale.slope * static_cast<double>(std::bit_cast<Number>(bytes)) + rescale.intercept);
-    }
-}
-
-/// The conversion for whichever of these types has so many bytes.
-template <class... Numbers>
-auto conversion_among(int bytes) {
-    decltype(&convert<float>) chosen = nullptr;
-    ((chosen = sizeof(Numbers) == bytes ? &convert<Numbers> : chosen), ...);
-    if (chosen == nullptr) {
-        throw InputError("its values have {} bytes each; save it with {}", bytes,
-                         fmt::join(std::array{sizeof(Numbers)...}, " or "));
-    }
-    return chosen;
-}
-
-auto conversion(const NumberType& type) {
-    using std::int16_t, std::int32_t, std::int64_t, std::int8_t;
-    using std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
-    switch (type.kind) {
-    case NumberKind::signed_integer:
-        return conversion_among<int8_t, int16_t, int32_t, int64_t>(type.bytes);
-    case NumberKind::unsigned_integer:
-        return conversion_among<uint8_t, uint16_t, uint32_t, uint64_t>(type.bytes);
-    default:
-        return conversion_among<Half, float, double>(type.bytes);
-    }
-}
 
 /// The size of a compressed file says little of what it holds, so room follows what has arrived.
 std::size_t earned_room(std::size_t arrived, std::size_t claimed) {
@@ -79,11 +28,6 @@ InputError cut_off(const IVec3& size) {
 
 } // namespace
 
-void convert_numbers(const char* numbers, const NumberType& type, const Rescale& rescale,
-                     std::span<float> values) {
-    conversion(type)(numbers, type.order, rescale, values);
-}
-
 IVec3 checked_size(const DVec3& claimed) {
     if (smallest(claimed) < 1 || product(claimed) > max_voxels || std::isnan(product(claimed))) {
         throw InputError("has {:.0f} x {:.0f} x {:.0f} voxels; a volume may have from 1 to {} "
@@ -91,11 +35,6 @@ IVec3 checked_size(const DVec3& claimed) {
                          claimed.x, claimed.y, claimed.z, max_voxels);
     }
     return claimed;
-}
-
-std::string_view bytes_of(const Volume& volume) {
-    return {reinterpret_cast<const char*>(volume.values.data()),
-            volume.values.size() * sizeof(float)};
 }
 
 OpenFile open_file(const std::filesystem::path& file, std::int64_t offset) {
@@ -192,29 +131,46 @@ std::size_t VoxelStream::most_bytes_left() const {
     return inflater_ ? size * best_deflate_ratio : std::max(0L, size - position);
 }
 
-std::vector<float> VoxelStream::read_voxels(const IVec3& size, const NumberType& type,
-                                            const Rescale& rescale, const Progress& progress) {
+StoredValues VoxelStream::read_voxels(const IVec3& size, const NumberType& type,
+                                      const Rescale& rescale, Integers integers,
+                                      const Progress& progress) {
     const std::size_t count = Grid{size}.voxel_count();
     if (count * type.bytes > most_bytes_left()) {
         throw cut_off(size);
     }
-    std::vector<float> values;
-    std::vector<char> numbers;
-    while (values.size() < count) {
-        progress.report(static_cast<double>(values.size()) / static_cast<double>(count));
-        const std::size_t more = std::min(chunk_size, count - values.size());
-        numbers.resize(more * type.bytes);
-        if (read(numbers) < numbers.size()) {
+    const bool keeps = integers == Integers::keep && type.kind != NumberKind::real;
+    StoredValues voxels = keeps && rescale == Rescale{} ? no_integers(type) : StoredValues{};
+    const auto read_whole = [&](std::span<char> bytes) {
+        if (read(bytes) < bytes.size()) {
             throw cut_off(size);
         }
-        values.reserve(inflater_ ? earned_room(values.size() + more, count) : count);
-        values.resize(values.size() + more);
-        convert_numbers(numbers.data(), type, rescale, std::span(values).last(more));
-    }
+    };
+    std::vector<char> stored;
+    const auto read_into = [&]<class Number>(std::vector<Number>& values) {
+        for_each_chunk(count, progress, [&](std::size_t begin, std::size_t end) {
+            reserve_voxels(values, inflater_ ? earned_room(end, count) : count);
+            values.resize(end);
+            const std::span fresh = std::span(values).subspan(begin);
+            if constexpr (std::is_floating_point_v<Number>) {
+                stored.resize(fresh.size() * type.bytes);
+                read_whole(stored);
+                convert_numbers(stored.data(), type, rescale, fresh);
+            } else {
+                read_whole({reinterpret_cast<char*>(fresh.data()), fresh.size_bytes()});
+                if (type.order != std::endian::native) {
+                    swap_bytes(fresh);
+                }
+            }
+        });
+    };
+    std::visit(read_into, voxels);
     if (inflater_ && !inflated_all_) {
         skip(1); // reaches the checksum
     }
-    return values;
+    if (keeps && rescale != Rescale{}) {
+        return narrowed(to_floats(std::move(voxels)));
+    }
+    return voxels;
 }
 
 } // namespace kerma

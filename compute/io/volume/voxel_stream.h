@@ -3,9 +3,8 @@
 #pragma once
 
 #include "compute/core/progress.h"
-#include "compute/model/volume.h"
+#include "compute/io/volume/numbers.h"
 
-#include <bit>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
@@ -16,29 +15,8 @@ struct z_stream_s;
 
 namespace kerma {
 
-enum class NumberKind { signed_integer, unsigned_integer, real };
-
-struct NumberType {
-    NumberKind kind = NumberKind::real;
-    int bytes = 4;
-    std::endian order = std::endian::little;
-};
-
-/// Stored numbers become `slope * number + intercept`.
-struct Rescale {
-    double slope = 1;
-    double intercept = 0;
-};
-
-/// Converts as many numbers as `values` holds.
-void convert_numbers(const char* numbers, const NumberType& type, const Rescale& rescale,
-                     std::span<float> values);
-
 /// A header's size as a grid's. Throws InputError for none, or more than `max_voxels`.
 IVec3 checked_size(const DVec3& claimed);
-
-/// The values as little-endian floats.
-std::string_view bytes_of(const Volume& volume);
 
 struct CloseFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
@@ -63,8 +41,9 @@ public:
     /// Returns how many bytes there were.
     std::size_t read(std::span<char> bytes);
     void skip(std::size_t count);
-    std::vector<float> read_voxels(const IVec3& size, const NumberType& type,
-                                   const Rescale& rescale, const Progress& progress);
+    /// Integers that are kept have their own type or, once rescaled, are `narrowed`.
+    StoredValues read_voxels(const IVec3& size, const NumberType& type, const Rescale& rescale,
+                             Integers integers, const Progress& progress);
 
 private:
     std::size_t most_bytes_left() const;
