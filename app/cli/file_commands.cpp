@@ -1,6 +1,7 @@
 // The commands `info`, `convert` and `dvh`.
 #include "app/cli/families.h"
 #include "app/cli/number_list.h"
+#include "app/cli/options.h"
 #include "app/cli/terminal.h"
 #include "app/overwrite_option.h"
 #include "compute/commands/convert.h"
@@ -25,6 +26,7 @@ void declare_files(CommandLine& line) {
         ->type_name("X,Y,Z")
         ->allow_extra_args(false);
     info.add_option("--series", describing.series, series_help);
+    declare_flaws(info, describing.crossings);
 
     auto& converting = line.keep<commands::ConvertArguments>();
     CLI::App& convert =
@@ -40,6 +42,7 @@ void declare_files(CommandLine& line) {
     convert.add_option("--series", converting.series, series_help);
     convert.add_option("--ct", converting.ct,
                        "The DICOM CT that a .dcm belongs to; by default that of the volume's run");
+    declare_flaws(convert, converting.crossings);
     declare_overwrite(convert, converting.foreign);
 
     auto& measuring = line.keep<commands::DvhArguments>();

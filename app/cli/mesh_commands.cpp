@@ -1,5 +1,6 @@
 // The commands `surface` and `simplify`.
 #include "app/cli/families.h"
+#include "app/cli/options.h"
 #include "app/cli/terminal.h"
 #include "app/overwrite_option.h"
 #include "compute/commands/mesh.h"
@@ -37,6 +38,7 @@ void declare_meshes(CommandLine& line) {
     surface.add_flag("--largest-piece", options.largest_piece, "Drop all other pieces");
     surface.add_option("--names", enclosing.of.names, "A CSV table of each label's name");
     surface.add_option("--series", enclosing.of.series, "The UID of one series in a DICOM folder");
+    declare_flaws(surface, enclosing.crossings);
     declare_overwrite(surface, enclosing.foreign);
     line.device().declare(surface);
 

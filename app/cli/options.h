@@ -1,6 +1,8 @@
 // Kinds of option that several commands have.
 #pragma once
 
+#include "compute/commands/crossings.h"
+
 #include <CLI/CLI.hpp>
 
 namespace kerma::cli {
@@ -17,6 +19,12 @@ inline void declare_set(CLI::App& parser, std::vector<std::string>& settings, co
                     [&settings](const std::string& setting) { settings.push_back(setting); })
         ->type_name("KEY=VALUE")
         ->trigger_on_parse();
+}
+
+inline void declare_flaws(CLI::App& parser, commands::Crossings& crossings) {
+    parser.add_flag_callback(
+        "--flaws", [&crossings] { crossings = commands::Crossings::counted; },
+        "Also count a mesh's triangles that cross, which is slow");
 }
 
 } // namespace kerma::cli

@@ -26,7 +26,7 @@ Report convert_mesh(const ConvertArguments& arguments, const OutputGuard& guard,
     require_mesh_format(arguments.output);
     Warnings warnings;
     const MeshFile read = read_mesh(arguments.input, warnings, progress);
-    Report report = describe_mesh(to_device({}, read.mesh), read.space);
+    Report report = describe_mesh(to_device({}, read.mesh), read.space, arguments.crossings);
     report.warn_first(warnings);
     save_mesh(read.mesh, arguments.output, guard, report);
     return report;
@@ -44,23 +44,30 @@ Report convert_image(const ConvertArguments& arguments, const OutputGuard& guard
     return report;
 }
 
+void write_as_dicom(Volume volume, const ConvertArguments& arguments, const OutputGuard& guard,
+                    Warnings& warnings) {
+    if (!mbq_per_ml(volume.unit)) {
+        require_dose(volume, arguments.input);
+    }
+    if (!arguments.ct.empty()) {
+        join_ct(volume, arguments.ct, arguments.series, warnings);
+    } else if (volume.dicom_identity.empty()) {
+        join_ct_of_run(volume, arguments.input, warnings);
+    }
+    guard.write([&] { write_volume(volume, arguments.output); });
+}
+
 Report convert_volume(const ConvertArguments& arguments, const OutputGuard& guard,
                       const Progress& progress) {
     Warnings warnings;
-    Volume volume = read_volume(arguments.input, warnings,
-                                arguments.ct.empty() ? arguments.series : "", progress);
+    StoredVolume volume = read_stored_volume(
+        arguments.input, warnings, arguments.ct.empty() ? arguments.series : "", progress);
+    Report report = describe_stored_volume(volume);
     if (ends_in_dcm(arguments.output)) {
-        if (!mbq_per_ml(volume.unit)) {
-            require_dose(volume, arguments.input);
-        }
-        if (!arguments.ct.empty()) {
-            join_ct(volume, arguments.ct, arguments.series, warnings);
-        } else if (volume.dicom_identity.empty()) {
-            join_ct_of_run(volume, arguments.input, warnings);
-        }
+        write_as_dicom(in_floats(std::move(volume)), arguments, guard, warnings);
+    } else {
+        guard.write([&] { write_stored_volume(volume, arguments.output); });
     }
-    guard.write([&] { write_volume(volume, arguments.output); });
-    Report report = describe_volume(volume);
     report.warn_first(warnings);
     report.add_written(arguments.output);
     return report;
@@ -74,6 +81,7 @@ Report convert(const ConvertArguments& arguments, const Progress& progress) {
         throw InputError("--ct names the CT of an RTDOSE or a PET image; give a dose or an "
                          "activity, and end OUT in .dcm");
     }
+    require_mesh_for(arguments.crossings, arguments.input);
     OutputGuard guard({arguments.input, arguments.ct}, arguments.foreign);
     if (std::error_code missing; std::filesystem::is_directory(arguments.input, missing) &&
                                  looks_like_dicom(arguments.output)) {

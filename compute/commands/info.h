@@ -1,10 +1,11 @@
 // What a volume, a structure set or a mesh holds.
 #pragma once
 
+#include "compute/commands/crossings.h"
 #include "compute/commands/report.h"
 #include "compute/core/progress.h"
+#include "compute/model/stored_volume.h"
 #include "compute/model/structure.h"
-#include "compute/model/volume.h"
 
 #include <span>
 
@@ -17,12 +18,14 @@ struct ProbePoint {
 };
 
 Report describe_volume(const Volume& volume, std::span<const ProbePoint> probes = {});
+Report describe_stored_volume(const StoredVolume& volume, std::span<const ProbePoint> probes = {});
 Report describe_structures(const StructureSet& set);
 
 struct InfoArguments {
     std::filesystem::path file; ///< or a DICOM folder
     std::string series;
     std::vector<ProbePoint> probes;
+    Crossings crossings = Crossings::uncounted;
 };
 Report info(const InfoArguments& arguments, const Progress& progress = {});
 

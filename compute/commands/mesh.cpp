@@ -14,7 +14,7 @@ namespace {
 /// A mesh's figures, in the coordinates and the unit of its file.
 struct MeshFigures {
     MeshCensus census;
-    std::size_t crossings;
+    std::optional<std::size_t> crossings;
     std::vector<MeshPart> parts;
     MeshSpace space;
 
@@ -53,9 +53,11 @@ struct MeshFigures {
                 {"misoriented_edges", census.misoriented_edges},
                 {"folded_edges", census.folded_edges},
                 {"degenerate_triangles", census.degenerate_triangles},
-                {"crossing_triangles", crossings},
+                {"crossing_triangles", or_null(crossings)},
                 {"parts", listed}};
     }
+
+    Warnings flaws() const { return flaws_of(census, crossings.value_or(0)); }
 
     TextRows rows() const {
         return {{"Triangles", std::to_string(census.triangles)},
@@ -68,8 +70,10 @@ struct MeshFigures {
     }
 };
 
-MeshFigures figures_of(const DeviceMesh& mesh, const MeshSpace& space) {
-    return {take_census(mesh), count_crossings(mesh), mesh.parts, space};
+MeshFigures figures_of(const DeviceMesh& mesh, const MeshSpace& space, Crossings crossings) {
+    return {take_census(mesh),
+            crossings == Crossings::counted ? std::optional{count_crossings(mesh)} : std::nullopt,
+            mesh.parts, space};
 }
 
 /// The .mtl that an OBJ file gets where the mesh's parts have colours; empty otherwise.
@@ -82,10 +86,12 @@ std::filesystem::path materials_file(const Mesh& mesh, std::filesystem::path fil
 
 } // namespace
 
-Report describe_mesh(const DeviceMesh& mesh, const MeshSpace& space) {
-    const MeshFigures figures = figures_of(mesh, space);
+Report describe_mesh(const DeviceMesh& mesh, const MeshSpace& space, Crossings crossings) {
+    const MeshFigures figures = figures_of(mesh, space, crossings);
     const auto [low, high] = figures.bounds();
     TextRows rows = figures.rows();
+    rows.push_back({"Crossings", figures.crossings ? std::to_string(*figures.crossings)
+                                                   : "not counted; add --flaws"});
     rows.push_back(
         {"Bounds",
          fmt::format("{:.7g}, {:.7g}, {:.7g} to {:.7g}, {:.7g}, {:.7g} {} ({})", low.x, low.y,
@@ -96,9 +102,13 @@ Report describe_mesh(const DeviceMesh& mesh, const MeshSpace& space) {
                 {"Part", fmt::format("{} ({} triangles)", part.name, part.triangle_count)});
         }
     }
-    return {.fields = figures.json(),
-            .tables = {rows},
-            .warnings = flaws_of(figures.census, figures.crossings)};
+    return {.fields = figures.json(), .tables = {rows}, .warnings = figures.flaws()};
+}
+
+void require_mesh_for(Crossings crossings, const std::filesystem::path& file) {
+    if (crossings == Crossings::counted && !is_mesh_file(file)) {
+        throw InputError("{} is no mesh; --flaws counts the flaws of a mesh", file.string());
+    }
 }
 
 void save_mesh(const Mesh& mesh, const std::filesystem::path& file, const OutputGuard& guard,
@@ -108,13 +118,13 @@ void save_mesh(const Mesh& mesh, const std::filesystem::path& file, const Output
 }
 
 Report surface(const SurfaceArguments& arguments, Device device, const Progress& progress) {
-    const auto& [of, output, foreign] = arguments;
+    const auto& [of, output, foreign, crossings] = arguments;
     require_mesh_format(output);
     const OutputGuard guard({of.file, of.names, structures_in(of.file).names}, foreign);
     guard.check({output});
     Warnings warnings;
     const DeviceMesh mesh = surface_from_file(device, of, warnings, progress);
-    Report report = describe_mesh(mesh);
+    Report report = describe_mesh(mesh, {}, crossings);
     report.warn_first(warnings);
     save_mesh(to_host(mesh), output, guard, report);
     return report;
@@ -123,7 +133,7 @@ Report surface(const SurfaceArguments& arguments, Device device, const Progress&
 ReportedMesh simplify_and_compare(const DeviceMesh& original, const SimplifyTarget& target,
                                   const MeshSpace& space, const Progress& progress) {
     const Device device = original.triangles.device();
-    const MeshFigures before = figures_of(original, space);
+    const MeshFigures before = figures_of(original, space, Crossings::counted);
     Simplification result = simplify_timed(original, target, part_of(progress, 0.2, 0.7));
     const SimplificationError error =
         measure_simplification(result.mesh, original, part_of(progress, 0.7, 1));
@@ -138,7 +148,7 @@ ReportedMesh simplify_and_compare(const DeviceMesh& original, const SimplifyTarg
                              {"target_met", result.shortfall.empty()},
                              {"seconds", result.seconds},
                              {"device", device_word(device)}}};
-    for (const std::string& flaw : flaws_of(before.census, before.crossings)) {
+    for (const std::string& flaw : before.flaws()) {
         report.warnings.push_back("In the input, " + flaw);
     }
     if (!result.shortfall.empty()) {

@@ -1,6 +1,7 @@
 // Describing, making and simplifying meshes.
 #pragma once
 
+#include "compute/commands/crossings.h"
 #include "compute/commands/report.h"
 #include "compute/io/mesh/mesh_file.h"
 #include "compute/io/output_guard.h"
@@ -10,7 +11,11 @@
 namespace kerma::commands {
 
 /// Its figures are in the coordinates and the unit of `space`. Its flaws are the warnings.
-Report describe_mesh(const DeviceMesh& mesh, const MeshSpace& space = {});
+Report describe_mesh(const DeviceMesh& mesh, const MeshSpace& space = {},
+                     Crossings crossings = Crossings::counted);
+
+/// Throws InputError if crossings are to be counted in a file that is no mesh.
+void require_mesh_for(Crossings crossings, const std::filesystem::path& file);
 
 /// Adds the file, and the writer's warnings, to the report.
 void save_mesh(const Mesh& mesh, const std::filesystem::path& file, const OutputGuard& guard,
@@ -20,6 +25,7 @@ struct SurfaceArguments {
     SurfaceRequest of;
     std::filesystem::path output;
     ForeignFiles foreign = ForeignFiles::keep;
+    Crossings crossings = Crossings::uncounted;
 };
 Report surface(const SurfaceArguments& arguments, Device device, const Progress& progress = {});
 

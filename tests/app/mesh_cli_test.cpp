@@ -36,6 +36,33 @@ TEST_F(MeshCli, InfoAndConvertSpeakInTheFilesOwnUnit) {
     EXPECT_NEAR(metres["volume"], 36e-9, 1e-14);
 }
 
+TEST_F(MeshCli, CrossingsAreCountedOnlyWhenAskedFor) {
+    folder.write("in.obj",
+                 "v 0 0 0\nv 6 0 0\nv 0 6 0\nv 1 1 -1\nv 2 1 1\nv 1 2 1\nf 1 2 3\nf 4 5 6\n");
+    for (const std::string command : {"info in.obj", "convert in.obj out.stl"}) {
+        const json plain = cli(command + " --json").parsed();
+        EXPECT_TRUE(plain.at("crossing_triangles").is_null());
+        EXPECT_EQ(plain.at("holes"), 2);
+        EXPECT_THAT(cli(command).out, HasSubstr("not counted; add --flaws"));
+        const json asked = cli(command + " --json --flaws").parsed();
+        EXPECT_EQ(asked.at("crossing_triangles"), 2);
+        EXPECT_THAT(asked["warnings"].dump(), HasSubstr("2 triangles cross another"));
+    }
+    EXPECT_EQ(
+        cli("simplify in.obj -o out.ply --ratio 1 --json").parsed()["before"]["crossing_triangles"],
+        2);
+
+    write_volume({Grid{{2, 2, 2}}, std::vector<float>(8, 1)}, folder / "box.nrrd");
+    const std::string surface = "surface box.nrrd --level 0.5 -o box.stl --json";
+    EXPECT_TRUE(cli(surface).parsed().at("crossing_triangles").is_null());
+    EXPECT_EQ(cli(surface + " --flaws").parsed().at("crossing_triangles"), 0);
+    for (const char* command : {"info box.nrrd --flaws", "convert box.nrrd box.nii --flaws"}) {
+        const Ended refused = cli(command);
+        EXPECT_EQ(refused.status, 2);
+        EXPECT_THAT(refused.err, HasSubstr("box.nrrd is no mesh"));
+    }
+}
+
 TEST_F(MeshCli, AnOrganAndABoneComeOutOfARealCt) {
     KERMA_NEED_DATA("ct/abdomen_labels");
     const std::string data = data_path("ct/abdomen_labels").string();

@@ -51,6 +51,17 @@ TEST_F(VolumesCli, ATiltedPhantomsDensitiesStayWithItsLabelsAndItsCornersAreAir)
     EXPECT_NEAR(materials["air"]["mass_g"], 2 * 1.2e-3, 1e-4);
 }
 
+TEST_F(VolumesCli, LabelsThatNoFloatHoldsAreConvertedAndDescribedExactly) {
+    const std::string voxels("\1\0\0\1\7\0\0\0", 8); // 2²⁴ + 1, and 7
+    folder.write("a.nrrd", "NRRD0004\ntype: uint\ndimension: 3\nendian: little\nencoding: raw\n"
+                           "sizes: 2 1 1\n\n" +
+                               voxels);
+    EXPECT_EQ(cli("convert a.nrrd b.nii.gz --json").parsed()["max"], 16'777'217);
+    EXPECT_EQ(cli("info b.nii.gz --probe=0,0,0 --json").parsed()["probes"][0], 16'777'217);
+    EXPECT_EQ(cli("convert b.nii.gz c.mhd").status, 0);
+    EXPECT_EQ(file_text(folder / "c.raw"), voxels);
+}
+
 TEST_F(VolumesCli, ThePhantomTakesAFoldersCtAndTheMapItsPet) {
     const Ended ended = run(fault("files/dicom-objects/study.toml"));
     EXPECT_NEAR(ended.parsed()["decays"], 10'000, 400);
