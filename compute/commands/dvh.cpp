@@ -43,7 +43,7 @@ std::string dvh_figure_text(const std::optional<DvhFigure>& figure) {
 }
 
 TextRows dvh_table(std::span<const Dvh> dvhs, const std::string& unit) {
-    TextRows rows{{"Structure", "Volume, cm³", "Mean, " + unit}};
+    TextRows rows{{"Structure", "Volume, cm³", "Mean by volume, " + unit}};
     for (const DvhColumn& column : dvh_columns) {
         rows.front().emplace_back(column.title);
     }

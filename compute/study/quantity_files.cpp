@@ -32,6 +32,14 @@ void write_files_of(const Quantity& quantity, const LoadedScene& loaded,
     write_together({write_as_dicom, write_mean, write_sigma});
 }
 
+/// Such as "Kerma to medium". A dose's title names the matter only where that is water.
+std::string name_in_header(const Quantity& quantity, const Buffer<float>& values) {
+    const bool is_dose = quantity.key == quantity_key::dose || quantity.key == quantity_key::kerma;
+    return fmt::format("{}{}{}", quantity.title,
+                       is_dose && !quantity.title.ends_with(" to water") ? " to medium" : "",
+                       &values == &quantity.sigma ? ", standard error" : "");
+}
+
 } // namespace
 
 std::string mean_file_name(std::string_view key) {
@@ -53,7 +61,7 @@ void write_quantity(const Quantity& quantity, const Buffer<float>& values,
         std::string& frame = volume.dicom_identity[tag_key(Tag::frame_of_reference_uid)];
         frame = frame.empty() ? loaded.structures->frame_of_reference : frame;
     }
-    write_volume(volume, file);
+    write_volume(volume, file, name_in_header(quantity, values));
 }
 
 void write_quantity_files(const Quantities& quantities, const Preview& preview,

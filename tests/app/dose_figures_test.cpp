@@ -63,6 +63,22 @@ TEST_F(DoseFigures, ADoseInCoarseVoxelsIsNoStaircase) {
     EXPECT_TRUE(cylinder["d95_sigma_gy"].is_null());
 }
 
+TEST_F(DoseFigures, HeadersAndHeadingsSayWhichDoseIsMeant) {
+    write_even_field();
+    const auto header = [this](const std::string& name) {
+        return file_text(folder / "out" / name).substr(0, 500);
+    };
+    const std::string run = "run even.toml -o out --histories 1000";
+    EXPECT_THAT(cli(run).out, HasSubstr("Kerma, mean by mass, Gy"));
+    EXPECT_THAT(cli("dvh out/dose.nrrd labels.nrrd").out, HasSubstr("Mean by volume, Gy"));
+    EXPECT_THAT(header("dose.nrrd"), HasSubstr("\nquantity:=Kerma to medium\n"));
+    EXPECT_THAT(header("uncertainty.nrrd"), HasSubstr(":=Kerma to medium, standard error\n"));
+    ASSERT_EQ(cli(run + " --set run.dose_to=water").status, 0);
+    EXPECT_THAT(header("dose.nrrd"), HasSubstr("\nquantity:=Kerma to water\n"));
+    ASSERT_EQ(cli(run + " --set run.electrons=follow").status, 0);
+    EXPECT_THAT(header("dose.nrrd"), HasSubstr("\nquantity:=Absorbed dose to medium\n"));
+}
+
 TEST_F(DoseFigures, ARunsFiguresAreEmptyUntilTheyAreRight) {
     // 1e12 photons of 1 MeV on each cm², and NIST's 0.03110 cm²/g of energy transfer in water.
     constexpr double kerma_gy = 1e12 * 1.602177e-13 * 31.10;

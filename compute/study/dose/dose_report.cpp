@@ -205,7 +205,7 @@ void add_beams(const Scene& scene, const RunStatus& status, StudyReport& report)
 
 TextRows dose_table(const DoseResult& result, const Scene& scene) {
     constexpr std::size_t most_bins_shown = 30;
-    TextRows doses{{"", "", "Mass, g", result.dose().title + ", " + result.unit()}};
+    TextRows doses{{"", "", "Mass, g", result.dose().title + ", mean by mass, " + result.unit()}};
     const auto add = [&](const char* kind, const std::string& name, const Deposit& deposit) {
         doses.push_back({kind, name, fmt::format("{:.5g}", deposit.mass_g),
                          deposit.kev != Figure{}
