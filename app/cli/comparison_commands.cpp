@@ -18,15 +18,11 @@ void declare_comparisons(CommandLine& line) {
     compare.add_option("REFERENCE", comparing.reference, "An RTDOSE or another volume")->required();
     compare.add_option("DOSE", comparing.dose, "Likewise")->required();
     GammaCriteria& criteria = comparing.criteria;
-    compare
-        .add_option("--percent", criteria.dose_percent, "Of the reference's maximum; by default 3")
-        ->check(CLI::Range(0.1, 100.0));
-    compare.add_option("--mm", criteria.distance_mm, "The distance to agreement; by default 3")
-        ->check(CLI::Range(0.1, 20.0));
-    compare
-        .add_option("--threshold", criteria.threshold_percent,
-                    "Lower doses are left out; by default 10 %")
-        ->check(CLI::Range(0.0, 100.0));
+    compare.add_option("--percent", criteria.dose_percent,
+                       "Of the reference's maximum; by default 3");
+    compare.add_option("--mm", criteria.distance_mm, "The distance to agreement; by default 3");
+    compare.add_option("--threshold", criteria.threshold_percent,
+                       "Lower doses are left out; by default 10 %");
     add_read_option(compare, "--scale", "Scale DOSE to fit REFERENCE first",
                     [&](const std::string&) { comparing.fit_scale = true; })
         ->option_text("fit")

@@ -76,8 +76,10 @@ void write_value(const Input& value, const FileName& file, const Input& ct,
          }).warnings);
 }
 
-PyReport describe_value(const Input& value, const std::string& series) {
-    const commands::InfoArguments arguments{.file = path_of(value), .series = series};
+PyReport describe_value(const Input& value, const std::string& series, bool flaws) {
+    using enum commands::Crossings;
+    const commands::InfoArguments arguments{
+        .file = path_of(value), .series = series, .crossings = flaws ? counted : uncounted};
     return publish(
         long_call([&](const Progress& progress) { return commands::info(arguments, progress); }));
 }
@@ -116,7 +118,7 @@ void bind_files(nb::module_& module) {
         "series"_a = "", "overwrite"_a = false,
         "As `kerma-cli convert`: the name's ending picks the format. `ct` is the one that an "
         "RTDOSE or structures belong to.");
-    module.def("info", describe_value, "value"_a, nb::kw_only(), "series"_a = "",
+    module.def("info", describe_value, "value"_a, nb::kw_only(), "series"_a = "", "flaws"_a = false,
                "Describes a volume, a mesh or structures, as `kerma-cli info`.");
     module.def("_scene_of_plan", scene_of_plan, "plan"_a, "ct"_a.none(), "structures"_a.none(),
                "series"_a, "machines"_a, "wedges"_a, "applicators"_a, "beams"_a);

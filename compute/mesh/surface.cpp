@@ -78,12 +78,8 @@ DeviceMesh structure_surface(Device device, const Structure& structure,
     if (structure.volume_cm3 <= 0) {
         return to_device(device, {});
     }
-    Volume shares{grid_round(structure, options.smooth_mm)};
-    shares.values.resize(shares.grid.voxel_count());
-    const Mask mask = rasterise(structure, shares.grid);
-    for (std::size_t i = 0; i < mask.voxels.size(); ++i) {
-        shares.values[mask.voxels[i]] = mask.fractions[i];
-    }
+    const Grid grid = grid_round(structure, options.smooth_mm);
+    const Volume shares = volume_of(rasterise(structure, grid), grid);
     DeviceMesh surface = iso_surface(device, shares, 0.5, options, part_of(progress, 0.3, 1));
     if (surface.triangles.size() > 0) {
         surface.parts = {{structure.name, structure.colour, surface.triangles.size()}};

@@ -31,6 +31,14 @@ void write_files_of(const Quantity& quantity, const LoadedScene& loaded,
     write_together({write_as_dicom, write_mean, write_sigma});
 }
 
+/// Such as "Kerma to medium". A dose's title names the matter only where that is water.
+std::string name_in_header(const Quantity& quantity, const Buffer<float>& values) {
+    const bool is_dose = quantity.key == quantity_key::dose || quantity.key == quantity_key::kerma;
+    return fmt::format("{}{}{}", quantity.title,
+                       is_dose && !quantity.title.ends_with(" to water") ? " to medium" : "",
+                       &values == &quantity.sigma ? ", standard error" : "");
+}
+
 } // namespace
 
 std::string mean_file_name(std::string_view key) {
@@ -58,7 +66,7 @@ void write_quantity(const Quantity& quantity, const Buffer<float>& values,
                     const LoadedScene& loaded, const std::filesystem::path& file) {
     Volume volume = quantity.to_host(values);
     volume.dicom_identity = dicom_identity_of(loaded);
-    write_volume(volume, file);
+    write_volume(volume, file, name_in_header(quantity, values));
 }
 
 void write_quantity_files(const Quantities& quantities, const LoadedScene& loaded,

@@ -19,6 +19,11 @@ def test_a_volume_comes_back_from_its_file(labels, name):
     assert (back.spacing_mm, back.origin_mm, back.unit) == ((2, 3, 4), (5, 6, 7), "Gy")
 
 
+def test_labels_are_written_as_integers(labels):
+    kerma.write(kerma.Volume(labels, 1), "labels.nrrd")
+    assert Path("labels.nrrd").read_bytes().endswith(b"\n\n" + labels.tobytes())
+
+
 def test_images_and_structures_come_back_from_their_files(labels):
     kerma.write(kerma.Image(labels[1], pixel_mm=0.5), "slice.png")
     image = kerma.read("slice.png")
