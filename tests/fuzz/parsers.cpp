@@ -89,8 +89,10 @@ Parser of_volumes(const std::string& extension, const SeedMaker& more) {
         all.push_back(volume_bytes(folder, extension));
         return all;
     };
-    return of_file(extension, seeds,
-                   [](const fs::path& file, Warnings& warnings) { read_volume(file, warnings); });
+    return of_file(extension, seeds, [](const fs::path& file, Warnings& warnings) {
+        read_volume(file, warnings);
+        read_stored_volume(file, warnings);
+    });
 }
 
 void read_any_mesh(const fs::path& file, Warnings& warnings) {
