@@ -13,11 +13,24 @@ struct SampledWay {
     Asking asking = Asking::all; ///< it stays so, and the span empty, where points would not pay
 
     KERMA_HD SampledWay(const Space& space, const Ray& ray, TablePoint energy, BodyRange own) {
+        if (full_geometry && space.matter.sampled.layers != 0 && own.count == 0) {
+            weigh_up(space, ray, energy);
+        }
+    }
+
+    KERMA_HD bool holds(Distance at) const {
+        return full_geometry && at >= span.begin && at < span.end;
+    }
+
+    /// How far the navigator may look from `at`, which is outside the box.
+    KERMA_HD Distance limit_from(Distance at, Distance limit) const {
+        return full_geometry && at < span.begin ? glm::min(limit, span.begin) : limit;
+    }
+
+private:
+    KERMA_HD void weigh_up(const Space& space, const Ray& ray, TablePoint energy) {
         constexpr float most_tentative_collisions = 150; // which cost about as much as surfaces do
         const Navigator& matter = space.matter;
-        if (!full_geometry || matter.sampled.layers == 0 || own.count > 0) {
-            return;
-        }
         for (int layer = 0; layer < matter.layer_count; ++layer) {
             if (const Medium& medium = matter.bodies[layer].medium; matter.sampled.has(layer)) {
                 majorant = greater(majorant,
@@ -29,15 +42,6 @@ struct SampledWay {
             asking = Asking::unsampled;
             span = in_box.empty() ? Span{} : in_box;
         }
-    }
-
-    KERMA_HD bool holds(Distance at) const {
-        return full_geometry && at >= span.begin && at < span.end;
-    }
-
-    /// How far the navigator may look from `at`, which is outside the box.
-    KERMA_HD Distance limit_from(Distance at, Distance limit) const {
-        return full_geometry && at < span.begin ? glm::min(limit, span.begin) : limit;
     }
 };
 
