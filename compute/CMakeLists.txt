@@ -70,7 +70,10 @@ set_source_files_properties(detect/correlate.cpp PROPERTIES
     COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math;-ffp-contract=fast")
 kerma_compute_library(mesh PUBLIC kerma_analysis)
 # One rounding decides which edge collapses, so a GPU must round as the CPU does.
-target_compile_options(kerma_mesh PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
+target_compile_options(kerma_mesh PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--ftz=false;--prec-div=true;--prec-sqrt=true>"
+    $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-ffp-contract=off>
+    $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 
 include(io/itk.cmake)
 # libzip goes before assimp, which exports another library's zip_open and zip_close.

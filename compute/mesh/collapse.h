@@ -10,18 +10,55 @@
 namespace kerma::mesh {
 
 /// A joined vertex takes the later of its ends' roles.
-enum class Role : std::uint8_t {
+enum class Role : std::uint32_t {
     inner,
     seam,  ///< on the border between two parts
     rim,   ///< on the edge of a hole
     fixed, ///< where borders meet, or the surface is not manifold
 };
 
-struct Vertex {
-    DVec3 position;
-    float error; ///< an estimate of its distance from the input
-    Colour colour;
-    Role role;
+/// A place as the sum of two floats, so that offsets are precise however short, and take no
+/// doubles.
+struct Point {
+    Vec3 high, low;
+
+    KERMA_HD Vec3 operator-(const Point& from) const {
+        return (high - from.high) + (low - from.low);
+    }
+
+    KERMA_HD DVec3 precisely_from(const Point& from) const {
+        return (DVec3{high} - DVec3{from.high}) + DVec3{low - from.low};
+    }
+
+    KERMA_HD Point moved(const DVec3& by) const {
+        const DVec3 place = DVec3{high} + DVec3{low} + by;
+        const Vec3 rounded{place};
+        return {rounded, Vec3{place - DVec3{rounded}}};
+    }
+};
+
+/// Rounds work in units of a few millionths of the mesh's size. A length's sixth power
+/// then fits a float, and so does the fourth power of the shortest that a Point resolves.
+struct Frame {
+    DVec3 centre;
+    double scale; ///< a power of two, so that it rounds nothing
+
+    KERMA_HD Point point(const DVec3& position) const {
+        return Point{}.moved((position - centre) * scale);
+    }
+
+    /// A coordinate that has not moved from `origin` comes back exactly.
+    KERMA_HD DVec3 position(const Point& place, const DVec3& origin) const {
+        return origin - point(origin).precisely_from(place) / scale;
+    }
+};
+
+/// Small, since a CPU spends most of a round waiting for memory.
+struct alignas(16) Vertex {
+    Point point;
+    float error;               ///< an estimate of its distance from the input
+    std::uint32_t origin : 30; ///< a vertex of the input nearby, whose colour it has
+    Role role : 2;
 };
 
 /// An edge's triangle on either side, as its first end sees them.
@@ -32,9 +69,10 @@ struct Hinge {
 };
 
 struct Placement {
-    DVec3 position;
-    double cost; ///< area times squared distance
-    double area;
+    Vec3 offset; ///< from the edge's first end
+    float cost;  ///< area times squared distance
+    float area;
+    bool keeps_volume;
 };
 
 /// A mesh between two rounds. Its last vertex is a ghost, with an empty fan, to which ghost
@@ -45,11 +83,11 @@ struct Surface {
 
     const Vertex* vertices;
     FanView fans;
-    const Quadric* quadrics;
+    const Quadric* quadrics;    ///< valid while edges are priced
     const std::uint32_t* parts; ///< of each triangle, ghosts too; null if all are of one
     std::uint32_t ghost;
 
-    KERMA_HD const DVec3& at(std::uint32_t v) const { return vertices[v].position; }
+    KERMA_HD const Point& at(std::uint32_t v) const { return vertices[v].point; }
 
     KERMA_HD bool is_ghost(const Corner& corner) const {
         return corner.next == ghost || corner.previous == ghost;
@@ -96,21 +134,21 @@ struct Surface {
         const bool on_border = vertices[v].role == Role::seam || vertices[v].role == Role::rim;
         Quadric sum{};
         for (const Corner& corner : fans[v]) {
-            const DVec3 out = at(corner.next) - at(v);
-            const DVec3 in = at(corner.previous) - at(v);
-            const DVec3 normal = glm::cross(out, in);
+            const Vec3 out = at(corner.next) - at(v);
+            const Vec3 in = at(corner.previous) - at(v);
+            const Vec3 normal = glm::cross(out, in);
             if (is_ghost(corner) || squared(normal) == 0) {
                 continue;
             }
-            const double per_length = 1 / glm::length(normal);
+            const float per_length = 1 / std::sqrt(squared(normal));
             sum.planes.add(normal, per_length / 2);
             sum.normal += normal;
             // A plane at right angles holds a border in its place, weighted by its squared length.
             if (on_border && is_border(v, corner.next)) {
-                sum.planes.add(glm::cross(out, normal), per_length * per_length);
+                sum.planes.add(glm::cross(out, normal * per_length), 1);
             }
             if (on_border && is_border(v, corner.previous)) {
-                sum.planes.add(glm::cross(in, normal), per_length * per_length);
+                sum.planes.add(glm::cross(in, normal * per_length), 1);
             }
         }
         return sum;
@@ -128,28 +166,70 @@ struct Surface {
                vertices[edge.b].role == Role::inner;
     }
 
-    KERMA_HD Placement place(const Hinge& edge) const {
-        const Quadric& a = quadrics[edge.a];
-        const Quadric& b = quadrics[edge.b];
+    /// Given the quadrics of its ends.
+    KERMA_HD Placement place(const Hinge& edge, const Quadric& a, const Quadric& b) const {
         const Role role_a = vertices[edge.a].role;
         const Role role_b = vertices[edge.b].role;
-        const DVec3 half = (at(edge.b) - at(edge.a)) / 2.0;
-        const double area = a.planes.trace() + b.planes.trace();
-        DVec3 offset{0}; // from the middle
+        const Vec3 half = (at(edge.b) - at(edge.a)) * 0.5F;
+        const float area = a.planes.trace() + b.planes.trace();
+        Vec3 offset{0}; // from the middle
+        bool keeps_volume = false;
         if (role_a == Role::fixed || role_b == Role::fixed) {
             offset = role_a == Role::fixed ? -half : half;
         } else if (area > 0) {
-            // The two triangles on the edge are in both sums. An open surface has no volume.
-            const DVec3 normal =
-                role_a == Role::rim || role_b == Role::rim
-                    ? DVec3{0}
-                    : a.normal + b.normal - glm::cross(2.0 * half, at(edge.left) - at(edge.right));
-            offset = best_offset(a, b, half, normal);
+            // The two triangles on the edge are in both sums.
+            const Vec3 normal =
+                a.normal + b.normal - glm::cross(2.0F * half, at(edge.left) - at(edge.right));
+            // An open surface has no volume, and too short a normal points nowhere.
+            keeps_volume =
+                role_a != Role::rim && role_b != Role::rim && squared(normal) > 1e-4F * area * area;
+            offset = best_offset(a, b, half, keeps_volume ? normal : Vec3{0});
         }
-        // Where the surface is flat, shorter edges go first.
-        const double cost =
-            a.planes.at(offset + half) + b.planes.at(offset - half) + 4e-8 * area * squared(half);
-        return {role_b == Role::fixed ? at(edge.b) : at(edge.a) + (half + offset), cost, area};
+        const float cost = a.planes.at(offset + half) + b.planes.at(offset - half);
+        return {half + offset, greater(cost, 0) + length_cost(area, 2.0F * half), area,
+                keeps_volume};
+    }
+
+    /// Where the surface is flat, shorter edges go first.
+    KERMA_HD static float length_cost(float area, const Vec3& along) {
+        return 1e-8F * area * squared(along);
+    }
+
+    /// The cost of the best place on the edge itself. Both ends find the same bits.
+    KERMA_HD float rough_cost(std::uint32_t a, std::uint32_t b) const {
+        const Vec3 along = at(b) - at(a);
+        const SymmetricMatrix& planes_a = quadrics[a].planes;
+        const SymmetricMatrix& planes_b = quadrics[b].planes;
+        const float least = greater(length_cost(planes_a.trace() + planes_b.trace(), along),
+                                    std::numeric_limits<float>::min());
+        const float move_a = greater(planes_a.at(along), least);
+        const float move_b = greater(planes_b.at(along), least);
+        return lesser(move_a, move_b) * (greater(move_a, move_b) / (move_a + move_b));
+    }
+
+    /// Where the joined vertex goes. Doubles give back the volume that rounding took.
+    KERMA_HD Point point(const Hinge& edge, const Placement& placed) const {
+        const Point& a = at(edge.a);
+        if (vertices[edge.a].role == Role::fixed || vertices[edge.b].role == Role::fixed) {
+            return vertices[edge.a].role == Role::fixed ? a : at(edge.b);
+        }
+        DVec3 offset{placed.offset};
+        if (placed.keeps_volume) {
+            DVec3 normal{0}; // of the cone from `a` to the ring
+            DVec3 at_b{0};   // and of its part that spans the triangles of `b`
+            for_each_survivor(edge, [&](std::uint32_t end, const Corner& corner) {
+                const DVec3 side = glm::cross(at(corner.next).precisely_from(a),
+                                              at(corner.previous).precisely_from(a));
+                normal += side;
+                if (end == edge.b) {
+                    at_b += side;
+                }
+            });
+            const double missing =
+                glm::dot(at(edge.b).precisely_from(a), at_b) - glm::dot(offset, normal);
+            offset += normal * (missing / squared(normal));
+        }
+        return a.moved(offset);
     }
 
     /// The link condition: the ends share no neighbour but the two opposite vertices, and not the
@@ -176,44 +256,52 @@ struct Surface {
         return parts == nullptr || !(closes_border(edge.left) || closes_border(edge.right));
     }
 
-    /// Calls `visit(end, next, previous)` with the points of each triangle that outlives an edge.
+    /// Calls `visit(end, corner)` for each triangle that outlives an edge.
     template <class Visit>
     KERMA_HD void for_each_survivor(const Hinge& edge, const Visit& visit) const {
+        KERMA_UNROLL
         for (int side = 0; side < 2; ++side) {
             const std::uint32_t end = side == 0 ? edge.a : edge.b;
             const std::uint32_t other = side == 0 ? edge.b : edge.a;
             for (const Corner& corner : fans[end]) {
                 if (corner.next != other && corner.previous != other && !is_ghost(corner)) {
-                    visit(at(end), at(corner.next), at(corner.previous));
+                    visit(end, corner);
                 }
             }
         }
     }
 
-    /// No triangle turns over or becomes a needle, and the vertex makes no spike.
-    KERMA_HD bool keeps_shape(const Hinge& edge, const DVec3& position) const {
-        constexpr double least_cosine = 0.2;
-        constexpr double least_plumpness = 1e-7; // squared; 1/12 for an equilateral triangle
-        const DVec3 middle = (at(edge.a) + at(edge.b)) / 2.0;
-        double reach = squared(at(edge.a) - middle);
+    /// No triangle turns over or becomes a needle, and the vertex makes no spike. Places
+    /// are from the edge's first end.
+    KERMA_HD bool keeps_shape(const Hinge& edge, const Vec3& position) const {
+        constexpr float least_cosine = 0.2F;
+        constexpr float least_plumpness = 1e-7F; // squared; 1/12 for an equilateral triangle
+        const Vec3 along = at(edge.b) - at(edge.a);
+        const Vec3 middle = along * 0.5F;
+        float reach = squared(middle);
         bool sound = true;
-        for_each_survivor(edge, [&](const DVec3& end, const DVec3& next, const DVec3& previous) {
-            const DVec3 base = previous - next;
-            const DVec3 before = glm::cross(next - end, base);
-            const DVec3 after = glm::cross(next - position, base);
-            const auto thinness = [&](const DVec3& tip) {
-                const double sides = squared(base) + squared(next - tip) + squared(previous - tip);
+        for_each_survivor(edge, [&](std::uint32_t v, const Corner& corner) {
+            const Vec3 end = v == edge.a ? Vec3{0} : along;
+            const Vec3 next = at(corner.next) - at(edge.a);
+            const Vec3 previous = at(corner.previous) - at(edge.a);
+            const Vec3 base = previous - next;
+            const Vec3 before = glm::cross(next - end, base);
+            const Vec3 after = glm::cross(next - position, base);
+            const auto thinness = [&](const Vec3& tip) {
+                const float sides = squared(base) + squared(next - tip) + squared(previous - tip);
                 return sides * sides;
             };
-            const double turn = glm::dot(before, after);
-            const bool was_needle = squared(before) < least_plumpness * thinness(end);
+            const float turn = glm::dot(before, after);
             const bool is_needle = squared(after) < least_plumpness * thinness(position);
-            const bool had_no_side = squared(before) <= 1e-20 * thinness(end);
-            sound =
-                sound && (was_needle || !is_needle) &&
-                (had_no_side || (turn > 0 && turn * turn >= least_cosine * least_cosine *
-                                                                squared(before) * squared(after)));
-            reach = glm::max(reach, squared(next - middle));
+            // Divided first, since an eighth power would overflow.
+            const bool turns = turn <= 0 || turn * (turn / squared(before)) <
+                                                least_cosine * least_cosine * squared(after);
+            if (is_needle || turns) {
+                const bool was_needle = squared(before) < least_plumpness * thinness(end);
+                const bool had_no_side = squared(before) <= 1e-13F * thinness(end);
+                sound = sound && (was_needle || !is_needle) && (had_no_side || !turns);
+            }
+            reach = greater(reach, squared(next - middle));
         });
         return sound && squared(position - middle) <= reach;
     }

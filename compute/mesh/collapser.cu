@@ -3,15 +3,17 @@
 #include "compute/core/launch.h"
 #include "compute/core/scan.h"
 #include "compute/mesh/round.h"
+#include "compute/mesh/sweep.h"
 #include "compute/mesh/working_mesh.h"
-
-#include <cmath>
 
 namespace kerma::mesh {
 namespace {
 
 /// Of bidding, in a round. Later ones fill the gaps between the first one's winners.
 constexpr int passes = 3;
+
+/// Far from the target one rough pricing serves so many rounds.
+constexpr int rounds_of_a_rough_price = 3;
 
 struct SampleCosts {
     const float* costs;
@@ -25,17 +27,19 @@ struct SampleCosts {
     }
 };
 
-/// All memory is taken at the start; a round launches about a dozen kernels and waits three times.
+/// All memory is taken at the start; a round launches about a dozen kernels and waits up to three
+/// times.
 class Collapser {
 public:
     Collapser(const DeviceMesh& welded, double error_limit)
-        : device_(welded.device()), error_limit_(error_limit),
-          cost_scale_(std::pow(glm::length(bounds_of(welded).size()) / 1000, -4)),
-          mesh_(prepare(welded)), spare_vertices_(device_, mesh_.vertices.size()),
+        : device_(welded.device()), mesh_(prepare(welded)),
+          error_limit_(static_cast<float>(error_limit * mesh_.frame.scale)),
+          spare_vertices_(device_, mesh_.vertices.size()),
           spare_fans_{{device_, mesh_.fans.starts.size()}, {device_, mesh_.corner_count}},
           quadrics_(device_, mesh_.vertex_count), costs_(device_, mesh_.corner_count),
-          bids_(device_, mesh_.vertex_count), choices_(device_, mesh_.vertex_count),
-          partners_(device_, mesh_.vertex_count), touched_(device_, mesh_.vertex_count),
+          spare_costs_(device_, mesh_.corner_count), bids_(device_, mesh_.vertex_count),
+          choices_(device_, mesh_.vertex_count), partners_(device_, mesh_.vertex_count),
+          touched_(device_, mesh_.vertex_count), joined_(device_, mesh_.vertex_count),
           samples_(device_, std::min<std::size_t>(mesh_.corner_count, 2048)),
           refusals_(device_, 1) {}
 
@@ -51,37 +55,56 @@ public:
                           touched_.data(),
                           error_limit_};
         const std::size_t before = mesh_.triangle_count;
+        const bool rough = !thorough_ && !round.limits_error() && before > 2 * target;
+        const bool fresh = !rough || rounds_ % rounds_of_a_rough_price == 0;
         ++rounds_;
-        for_each_vertex(BeginRound{round, quadrics_.data()});
-        if (thorough_) {
-            for_each_vertex(PriceEdges<true>{round, cost_scale_});
-        } else {
-            for_each_vertex(PriceEdges<false>{round, cost_scale_});
+        for_each_vertex(BeginRound{round, fresh ? quadrics_.data() : nullptr});
+        if (fresh) {
+            price(round, rough);
+            dearest_ = dearest_candidate(target);
         }
-        const float dearest = dearest_candidate(target);
-        refusals_.zero();
         for (int pass = 0; pass < passes; ++pass) {
-            for_each_vertex(Bid{round, dearest, static_cast<std::uint32_t>(scramble(rounds_))});
-            for_each_vertex(Award{round, refusals_.data()});
+            for_each_vertex(Bid{round, dearest_, static_cast<std::uint32_t>(scramble(rounds_))});
+            for_each_vertex(Award{round});
         }
-        const std::uint32_t refusals = refusals_.read(0);
-        const std::size_t collapses = apply(round, before - target);
+        refusals_.zero();
+        if (round.limits_error()) {
+            for_each_vertex(Join<true>{round, joined_.data(), refusals_.data()});
+        } else {
+            for_each_vertex(Join<false>{round, joined_.data(), refusals_.data()});
+        }
+        refused_ = refusals_.read(0);
+        const std::size_t collapses =
+            apply(round, before - target, rough && rounds_ % rounds_of_a_rough_price != 0);
+        if (!fresh) { // few collapses say nothing where few edges have a price
+            return true;
+        }
 
         // Under an error limit the last few collapses are not worth a round each.
         const std::size_t least = round.limits_error() ? before / 2000 : 0;
         const bool was_thorough = thorough_;
         // Edges that are cheap but not allowed pile up, and would crowd out the others.
-        thorough_ = thorough_ || refusals > collapses || collapses <= least;
+        thorough_ = thorough_ || refused_ > collapses || collapses <= least;
         return !was_thorough || collapses > least;
     }
 
 private:
     template <class Body>
     void for_each_vertex(const Body& body) const {
-        launch(device_, mesh_.vertex_count, body);
+        sweep(device_, mesh_.vertex_count, body);
     }
 
-    /// The cost under which edges may bid. Far from the target half may, since what is lost there
+    void price(const Round& round, bool rough) const {
+        if (rough) {
+            for_each_vertex(PriceRoughly{round});
+        } else if (thorough_) {
+            for_each_vertex(PriceEdges<true>{round});
+        } else {
+            for_each_vertex(PriceEdges<false>{round});
+        }
+    }
+
+    /// The cost under which edges may bid. Far from the target most may, since what is lost there
     /// is small beside the final error. Near it, the cheapest 8 %.
     float dearest_candidate(std::size_t target) {
         launch(device_, samples_.size(),
@@ -95,7 +118,10 @@ private:
         const double kept = static_cast<double>(target) / static_cast<double>(mesh_.triangle_count);
         const double open =
             static_cast<double>(costs.size()) / static_cast<double>(samples_.size());
-        const double share = std::min(std::max(0.5 - 0.7 * kept, 0.08), 2 * (1 - kept) / open);
+        // Edges that were refused will mostly bid again, in vain.
+        const double futile = std::min(4.0 * refused_ / mesh_.corner_count, 0.1);
+        const double share =
+            std::min(std::max(0.65 - 1.3 * kept, 0.08), 2 * (1 - kept) / open) + futile;
         const auto nth =
             costs.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(costs.size()));
         std::ranges::nth_element(costs, nth);
@@ -109,6 +135,7 @@ private:
     /// The bids are spent by now, so their memory takes the sums.
     Sizes count_survivors(const Round& round) {
         for_each_vertex(CountSurvivors{round, bids_.data()});
+        for_each_vertex(DiscountOpposite{round, bids_.data()});
         exclusive_scan(device_, bids_.data(), mesh_.vertex_count);
         const std::uint64_t before_ghost = bids_.read(mesh_.vertex_count - 1);
         return {static_cast<std::uint32_t>(before_ghost >> 32) + 1,
@@ -121,7 +148,7 @@ private:
     }
 
     /// Returns the number of collapses.
-    std::size_t apply(const Round& round, std::size_t surplus) {
+    std::size_t apply(const Round& round, std::size_t surplus, bool keep_costs) {
         Sizes after = count_survivors(round);
         if (triangles_removed(after) > surplus) {
             for_each_vertex(CountRemovals{round, bids_.data()});
@@ -129,9 +156,11 @@ private:
             for_each_vertex(CallOffSurplus{round, bids_.data(), surplus});
             after = count_survivors(round);
         }
-        for_each_vertex(Rewrite{round, bids_.data(), spare_vertices_.data(),
+        for_each_vertex(Rewrite{round, bids_.data(), joined_.data(),
+                                keep_costs ? spare_costs_.data() : nullptr, spare_vertices_.data(),
                                 spare_fans_.starts.data(), spare_fans_.corners.data()});
         std::swap(mesh_.vertices, spare_vertices_);
+        std::swap(costs_, spare_costs_);
         std::swap(mesh_.fans, spare_fans_);
         mesh_.triangle_count -= triangles_removed(after);
         mesh_.corner_count = after.corners;
@@ -139,19 +168,22 @@ private:
     }
 
     Device device_;
-    double error_limit_;
-    double cost_scale_;
     WorkingMesh mesh_;
+    float error_limit_;
     Buffer<Vertex> spare_vertices_;
     Fans spare_fans_;
     Buffer<Quadric> quadrics_;
     Buffer<float> costs_;
+    Buffer<float> spare_costs_;
     Buffer<std::uint64_t> bids_;
     Buffer<std::uint32_t> choices_;
     Buffer<std::uint32_t> partners_;
     Buffer<std::uint8_t> touched_;
+    Buffer<Vertex> joined_;
     Buffer<float> samples_;
     Buffer<std::uint32_t> refusals_;
+    float dearest_ = 0;
+    std::uint32_t refused_ = 0; ///< in the last round
     int rounds_ = 0;
     bool thorough_ = false;
 };

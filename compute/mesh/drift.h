@@ -11,49 +11,49 @@ struct Drift {
     const Hinge& edge;
     const Placement& placed;
 
-    KERMA_HD double error_before() const {
+    KERMA_HD float error_before() const {
         return greater(surface.vertices[edge.a].error, surface.vertices[edge.b].error);
     }
 
-    KERMA_HD double error_after() const {
+    KERMA_HD float error_after() const {
         return error_before() + std::sqrt(greatest_square(mean_square()));
     }
 
     /// A quick test, which all that `stays_within` a limit passes.
-    KERMA_HD bool may_stay_within(double limit) const {
+    KERMA_HD bool may_stay_within(float limit) const {
         return error_before() + std::sqrt(mean_square()) <= limit;
     }
 
-    KERMA_HD bool stays_within(double limit) const {
-        const double room = limit - error_before();
+    KERMA_HD bool stays_within(float limit) const {
+        const float room = limit - error_before();
         return greatest_square(room * room) <= room * room;
     }
 
 private:
     enum class When { before, after };
 
-    KERMA_HD double mean_square() const {
-        return placed.area > 0 ? glm::max(placed.cost, 0.0) / placed.area : 0;
+    KERMA_HD float mean_square() const { return placed.area > 0 ? placed.cost / placed.area : 0; }
+
+    /// From the edge's first end.
+    KERMA_HD Vec3 at(std::uint32_t v, When when) const {
+        return when == When::after && (v == edge.a || v == edge.b)
+                   ? placed.offset
+                   : surface.at(v) - surface.at(edge.a);
     }
 
-    KERMA_HD const DVec3& at(std::uint32_t v, When when) const {
-        return when == When::after && (v == edge.a || v == edge.b) ? placed.position
-                                                                   : surface.at(v);
-    }
-
-    KERMA_HD double square_to(const DVec3& point, std::uint32_t end, const Corner& corner,
-                              When when) const {
+    KERMA_HD float square_to(const Vec3& point, std::uint32_t end, const Corner& corner,
+                             When when) const {
         return surface.is_ghost(corner)
-                   ? std::numeric_limits<double>::infinity()
+                   ? std::numeric_limits<float>::infinity()
                    : squared_distance(
                          point, {at(end, when), at(corner.next, when), at(corner.previous, when)});
     }
 
     /// The squared distance to the triangles round the edge, or `least` if that is more. The
     /// triangle of `likely`, at `end`, mostly settles it.
-    KERMA_HD double square_to_fans(const DVec3& point, When when, std::uint32_t end,
-                                   const Corner& likely, double least) const {
-        double nearest = square_to(point, end, likely, when);
+    KERMA_HD float square_to_fans(const Vec3& point, When when, std::uint32_t end,
+                                  const Corner& likely, float least) const {
+        float nearest = square_to(point, end, likely, when);
         for (int side = 0; side < 2; ++side) {
             const std::uint32_t hub = side == 0 ? edge.a : edge.b;
             for (const Corner& corner : surface.fans[hub]) {
@@ -68,18 +68,18 @@ private:
 
     /// Over the vertices that move and the middles of their edges, from old to new and from new to
     /// old; or `least`. Without the middles, a thin sheet could grow across a notch unnoticed.
-    KERMA_HD double greatest_square(double least) const {
-        double greatest = square_to_fans(placed.position, When::before, edge.a,
-                                         *surface.fans[edge.a].begin(), least);
+    KERMA_HD float greatest_square(float least) const {
+        float greatest = square_to_fans(placed.offset, When::before, edge.a,
+                                        *surface.fans[edge.a].begin(), least);
         for (int side = 0; side < 2; ++side) {
             const std::uint32_t end = side == 0 ? edge.a : edge.b;
-            greatest = square_to_fans(surface.at(end), When::after, end, *surface.fans[end].begin(),
-                                      greatest);
+            greatest = square_to_fans(at(end, When::before), When::after, end,
+                                      *surface.fans[end].begin(), greatest);
             for (const Corner& corner : surface.fans[end]) {
                 for (int k = 0; k < 2 && corner.next != surface.ghost; ++k) {
                     const When from = k == 0 ? When::before : When::after;
                     const When to = k == 0 ? When::after : When::before;
-                    greatest = square_to_fans((at(end, from) + at(corner.next, from)) / 2.0, to,
+                    greatest = square_to_fans((at(end, from) + at(corner.next, from)) * 0.5F, to,
                                               end, corner, greatest);
                 }
             }

@@ -4,17 +4,20 @@
 
 namespace kerma::mesh {
 
-KERMA_HD inline double squared(const DVec3& v) {
+template <class Real>
+KERMA_HD Real squared(const glm::vec<3, Real>& v) {
     return glm::dot(v, v);
 }
 
 /// A triangle's three points.
-struct Facet {
-    DVec3 a, b, c;
+template <class Real>
+struct FacetOf {
+    glm::vec<3, Real> a, b, c;
 
     /// Twice as long as the area.
-    KERMA_HD DVec3 normal() const { return glm::cross(b - a, c - a); }
+    KERMA_HD glm::vec<3, Real> normal() const { return glm::cross(b - a, c - a); }
 };
+using Facet = FacetOf<double>;
 
 struct FacetView {
     const DVec3* vertices;
@@ -26,22 +29,25 @@ struct FacetView {
 };
 
 /// From the origin to the segment that goes from `start` by `along`.
-KERMA_HD inline double squared_distance_to_segment(const DVec3& start, const DVec3& along) {
-    const double reach = -glm::dot(start, along);
+template <class Real>
+KERMA_HD Real squared_distance_to_segment(const glm::vec<3, Real>& start,
+                                          const glm::vec<3, Real>& along) {
+    const Real reach = -glm::dot(start, along);
     if (reach <= 0) {
         return squared(start);
     }
-    return squared(start + along * glm::min(reach / squared(along), 1.0));
+    return squared(start + along * glm::min(reach / squared(along), Real{1}));
 }
 
-KERMA_HD inline double squared_distance(const DVec3& point, const Facet& facet) {
-    const DVec3 a = facet.a - point;
-    const DVec3 b = facet.b - point;
-    const DVec3 c = facet.c - point;
-    const DVec3 normal = facet.normal();
+template <class Real>
+KERMA_HD Real squared_distance(const glm::vec<3, Real>& point, const FacetOf<Real>& facet) {
+    const auto a = facet.a - point;
+    const auto b = facet.b - point;
+    const auto c = facet.c - point;
+    const auto normal = facet.normal();
     if (glm::dot(glm::cross(a, b - a), normal) > 0 && glm::dot(glm::cross(b, c - b), normal) > 0 &&
         glm::dot(glm::cross(c, a - c), normal) > 0) {
-        const double height = glm::dot(a, normal);
+        const Real height = glm::dot(a, normal);
         return height * height / squared(normal);
     }
     return glm::min(

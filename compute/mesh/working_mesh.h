@@ -13,6 +13,7 @@ struct WorkingMesh {
     std::uint32_t vertex_count = 0; ///< with the ghost; the buffers do not shrink
     std::uint32_t corner_count = 0;
     std::size_t triangle_count = 0; ///< without ghosts
+    Frame frame{};
 
     Surface surface(const Quadric* quadrics = nullptr) const {
         return {vertices.data(), fans.view(), quadrics, parts.data(), vertex_count - 1};

@@ -201,6 +201,29 @@ TEST_P(Simplify, TheResultDependsOnNeitherPlaceNorSize) {
     }
 }
 
+TEST_P(Simplify, DetailBelowSinglePrecisionIsSimplifiedAsWellAsAny) {
+    // A tetrahedron cannot collapse, so it only makes the mesh large.
+    const Mesh tetrahedron{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                           {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
+    const Mesh mesh = torus();
+    const Mesh both = in_one_part(joined(mesh, moved(tetrahedron, {3e8, 4e8, 5e8})));
+    Mesh result = to_host(simplify(to_device(device(), both), {.triangles = 504}).mesh);
+    result.triangles.resize(500);
+    result.vertices.resize(result.vertices.size() - 4);
+    const MeshDistance error =
+        measure_distance(to_device(device(), result), to_device(device(), mesh));
+    EXPECT_NEAR(error.mean / run(mesh, {.triangles = 500}).mean, 1, 0.05);
+}
+
+TEST_P(Simplify, VerticesThatDoNotMoveComeBackExactly) {
+    const Mesh mesh = moved(torus(), {0.1, 0.2, 0.3}, turned(1));
+    const Mesh result = run(mesh, {.triangles = mesh.triangles.size() - 200}).mesh;
+    const auto is_new = [&](const DVec3& vertex) {
+        return std::ranges::find(mesh.vertices, vertex) == mesh.vertices.end();
+    };
+    EXPECT_LE(std::ranges::count_if(result.vertices, is_new), 100); // one for each collapse
+}
+
 TEST_P(Simplify, ASmallMeshOrPieceDoesNotVanish) {
     EXPECT_EQ(run(ball(2), {.ratio = 0.001}).after.euler, 2);
     EXPECT_EQ(run(square(2), {.ratio = 0.001}).after.triangles, 1);
