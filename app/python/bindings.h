@@ -14,6 +14,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
@@ -54,6 +55,8 @@ struct InMemory {
 
 /// Of a file or of an InMemory; empty for None.
 std::filesystem::path path_of(nb::handle input);
+/// The same where only a file will do. Throws InputError, which says what was `wanted`.
+std::filesystem::path file_of(nb::handle name, const char* wanted = "a file's name");
 
 nb::object python_of(const Json& json);
 nb::tuple tuple_of(const DVec3& v);

@@ -6,16 +6,24 @@
 namespace kerma::python {
 
 std::filesystem::path path_of(nb::handle input) {
-    if (input.is_none()) {
-        return {};
-    }
     if (nb::isinstance<InMemory>(input)) {
         return nb::cast<const InMemory&>(input).asset->path;
     }
     if (nb::hasattr(input, "__array__")) {
         throw InputError("an array needs its geometry: give kerma.Volume(array, spacing_mm)");
     }
-    const auto bytes = nb::cast<nb::bytes>(nb::module_::import_("os").attr("fsencode")(input));
+    return file_of(input, "a file's name, or a Volume, Mesh, Image or StructureSet");
+}
+
+std::filesystem::path file_of(nb::handle name, const char* wanted) {
+    if (name.is_none()) {
+        return {};
+    }
+    if (!nb::isinstance<nb::str>(name) && !nb::hasattr(name, "__fspath__")) {
+        throw InputError("a {} was given where {} is needed",
+                         nb::cast<std::string>(name.type().attr("__name__")), wanted);
+    }
+    const auto bytes = nb::cast<nb::bytes>(nb::module_::import_("os").attr("fsencode")(name));
     return std::string(bytes.c_str(), bytes.size());
 }
 

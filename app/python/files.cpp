@@ -63,7 +63,7 @@ void write_structure_set(const VoxelStructures& structures, const commands::Conv
 void write_value(const Input& value, const FileName& file, const Input& ct,
                  const std::string& series, bool overwrite) {
     const commands::ConvertArguments arguments{.input = path_of(value),
-                                               .output = path_of(file),
+                                               .output = file_of(file),
                                                .ct = path_of(ct),
                                                .series = series,
                                                .foreign = foreign_files(overwrite)};
@@ -89,7 +89,7 @@ using Texts = std::vector<std::string>;
 Scene scene_of_plan(const FileName& plan, const Input& ct, const Input& structures,
                     const std::string& series, const Texts& machines, const Texts& wedges,
                     const Texts& applicators, const std::vector<int>& beams) {
-    const commands::ImportPlanArguments arguments{.plan = path_of(plan),
+    const commands::ImportPlanArguments arguments{.plan = file_of(plan),
                                                   .ct = path_of(ct),
                                                   .structures = path_of(structures),
                                                   .series = series,
@@ -109,7 +109,7 @@ void bind_files(nb::module_& module) {
     module.def(
         "read",
         [](const FileName& file, const std::string& series) {
-            return Anything(read_value(path_of(file), series));
+            return Anything(read_value(file_of(file), series));
         },
         "file"_a, nb::kw_only(), "series"_a = "",
         "Gives a Volume, a Mesh, an Image or a StructureSet, as the file or DICOM folder holds.");

@@ -40,8 +40,8 @@ void limit_threads(std::optional<int> threads) {
 void bind_process(nb::module_& module) {
     module.attr("version") = std::string(version());
     module.def("_settle_in", [](const FileName& root, const FileName& library) {
-        set_installation(path_of(root));
-        store_calibrations(path_of(library));
+        set_installation(file_of(root));
+        store_calibrations(file_of(library));
     });
     module.def("limit_threads", limit_threads, "threads"_a.none(),
                "Holds all of Kerma's work on the CPU to so many threads; None lifts the limit.");

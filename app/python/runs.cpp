@@ -62,7 +62,7 @@ void bind_results(nb::module_& module) {
              })
         .def("write_preview", [](const RunReport& ended, const FileName& file) {
             if (!ended.result.empty()) {
-                write_result_preview(ended.result, *ended.loaded, path_of(file));
+                write_result_preview(ended.result, *ended.loaded, file_of(file));
             }
             return !ended.result.empty();
         });
@@ -74,8 +74,8 @@ RunReport run_whole(const Scene& scene, const std::string& device, const FileNam
                     const Anything& on_status) {
     const std::vector<Device> devices = devices_of(device);
     Interruption interruption;
-    RunOptions options{.folder = path_of(folder),
-                       .scene_file = path_of(scene_file),
+    RunOptions options{.folder = file_of(folder),
+                       .scene_file = file_of(scene_file),
                        .foreign_files = foreign_files(overwrite),
                        .writes_volumes = volumes,
                        .checkpoint_seconds = default_checkpoint_seconds,

@@ -105,12 +105,12 @@ Scene edited(const Scene& scene, const std::vector<std::string>& settings) try {
 /// Its own file keeps its comments. Any other that a user wrote is kept unless `overwrite`.
 void save_scene(const Scene& scene, const FileName& name, const FileName& own_name,
                 bool overwrite) {
-    const std::filesystem::path file = path_of(name);
+    const std::filesystem::path file = file_of(name);
     if (!names_a_scene(file.string()) || names_an_example(file.string())) {
         throw InputError("{}: a scene's name must end in .toml", file.string());
     }
     std::error_code missing;
-    const bool is_own = std::filesystem::equivalent(file, path_of(own_name), missing);
+    const bool is_own = std::filesystem::equivalent(file, file_of(own_name), missing);
     const bool has_comments = is_own && !written_by_kerma(file);
     const std::string former = has_comments ? read_text(file) : "";
     OutputGuard guard({}, foreign_files(overwrite));
@@ -131,7 +131,7 @@ void save_scene(const Scene& scene, const FileName& name, const FileName& own_na
 void bind_scenes(nb::module_& module) {
     nb::class_<Scene>(module, "_Scene")
         .def(nb::init<>())
-        .def_static("open", [](const FileName& name) { return open_scene(path_of(name).string()); })
+        .def_static("open", [](const FileName& name) { return open_scene(file_of(name).string()); })
         .def("edited", edited)
         .def("keys", keys_at)
         .def("names", names_at)

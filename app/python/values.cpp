@@ -79,13 +79,18 @@ void bind_meshes(nb::module_& module) {
         });
 }
 
-void construct_image(PyImage* self, const ArrayLike& array, std::optional<double> pixel_mm,
+void construct_image(PyImage* self, const ArrayLike& array, const ArrayLike& pixel_mm,
                      const ArrayLike& mask) {
     Image image = image_of_array(array);
-    if (pixel_mm && (!std::isfinite(*pixel_mm) || *pixel_mm <= 0)) {
-        throw InputError("pixel_mm is {}; it must be above 0", *pixel_mm);
+    if (!pixel_mm.is_none()) {
+        const OwnArray<double> sides = nb::cast<OwnArray<double>>(copy_as(pixel_mm, "float64"));
+        const std::span<const double> mm(sides.data(), sides.size());
+        if (mm.empty() || mm.size() > 2 || !std::isnormal(mm.front() * mm.back()) ||
+            std::ranges::min(mm) < 0) {
+            throw InputError("pixel_mm must be a length above 0, or one for x and one for y");
+        }
+        image.pixel_mm = {mm.front(), mm.back()};
     }
-    image.pixel_mm = pixel_mm ? std::optional{DVec2{*pixel_mm}} : std::nullopt;
     if (!mask.is_none()) {
         apply_mask(image, image_of_array(mask));
     }
@@ -105,6 +110,7 @@ void bind_images(nb::module_& module) {
                 return view_of<float>({held.asset, image.values.data()}, {size.y, size.x});
             },
             nb::rv_policy::reference)
+        .def_prop_ro("_mask", [](const PyImage& held) { return held.image().mask; })
         .def_prop_ro(
             "pixel_mm",
             [](const PyImage& held) {
@@ -118,17 +124,20 @@ void bind_images(nb::module_& module) {
         });
 }
 
-/// Each volume of labels adds its own, under the names of its table.
-PyStructures structures_of_labels(const std::vector<std::pair<const PyVolume*, Input>>& layers) {
-    VoxelStructures all{.grid = layers.at(0).first->header().grid};
+/// Each volume of labels adds its own, under the names of its table. Where it is all 0, the text
+/// names an empty structure.
+PyStructures
+structures_of_labels(const std::vector<std::tuple<const PyVolume*, Input, std::string>>& layers) {
+    VoxelStructures all{.grid = std::get<0>(layers.at(0))->header().grid};
     Warnings warnings;
-    for (const auto& [labels, table] : layers) {
+    for (const auto& [labels, table, empty] : layers) {
         if (labels->header().grid != all.grid) {
             throw InputError("the masks of structures must all have the same voxels");
         }
         const std::filesystem::path names = path_of(table);
         StructureSet own = long_call([&](const Progress& progress) {
-            return read_structures(labels->asset->path, names, warnings, progress);
+            return !empty.empty() ? StructureSet{{make_structure(empty, {}, all.grid.axes, {})}}
+                                  : read_structures(labels->asset->path, names, warnings, progress);
         });
         for (Structure& structure : own.structures) {
             structure.colour = structure_colour(all.set.structures.size());
@@ -146,14 +155,17 @@ std::vector<std::string> names_of(const PyStructures& held) {
 }
 
 std::shared_ptr<PyVolume> mask_of(const PyStructures& held, const std::string& name,
-                                  const PyVolume& like) {
+                                  const PyVolume* like) {
     const StructureSet& set = held.structures().set;
     const std::optional<std::size_t> index = set.find(name);
     if (!index) {
         throw InputError("there is no structure '{}'; there are {}", name,
                          fmt::join(names_of(held), ", "));
     }
-    const Grid& grid = like.header().grid;
+    const Grid& grid = like != nullptr ? like->header().grid : held.structures().grid;
+    if (grid.voxel_count() == 0) {
+        throw InputError("these structures have no voxels of their own; give a volume as like");
+    }
     return PyVolume::of("mask", long_call([&](const Progress& progress) {
                             return volume_of(rasterise(set.structures[*index], grid, progress),
                                              grid);
@@ -167,7 +179,7 @@ void bind_structures(nb::module_& module) {
             "_file",
             [](const PyStructures& held) { return Anything(python_of(held.file.string())); })
         .def_prop_ro("names", names_of)
-        .def("mask", mask_of, "name"_a, "like"_a,
+        .def("mask", mask_of, "name"_a, "like"_a = nb::none(),
              "The share of each of a volume's voxels that lies in a structure.")
         .def("__repr__", [](const PyStructures& held) {
             return fmt::format("<StructureSet of {}>", fmt::join(names_of(held), ", "));
@@ -182,6 +194,13 @@ void bind_texts(nb::module_& module) {
                 new (self) PyText{{make_asset(name, text)}};
             },
             "name"_a, "text"_a)
+        .def("__reduce__",
+             [](nb::handle self) {
+                 const Asset& asset = *nb::cast<const PyText&>(self).asset;
+                 return Anything(nb::make_tuple(
+                     self.type(), nb::make_tuple(asset.path.filename().string(),
+                                                 std::get<std::string>(asset.content))));
+             })
         .def("_check_spectrum", [](const PyText& table) {
             read_spectrum(table.asset->path, {0, INFINITY, "particles"});
         });

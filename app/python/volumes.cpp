@@ -75,8 +75,8 @@ void construct_volume(PyVolume* self, const ArrayLike& array, const ArrayLike& s
     if (like != nullptr && !(spacing_mm.is_none() && origin_mm.is_none() && axes.is_none())) {
         throw InputError("like gives the geometry, so leave out spacing_mm, origin_mm and axes");
     }
-    Volume header =
-        like != nullptr ? like->header() : Volume{grid_of(size, spacing_mm, origin_mm, axes)};
+    Volume header = like != nullptr ? Volume{like->header().grid, {}, like->header().unit}
+                                    : Volume{grid_of(size, spacing_mm, origin_mm, axes)};
     require_size(size, header.grid.size, "the volume that it is like");
     header.unit = unit.value_or(header.unit);
     if (std::ranges::any_of(header.unit,
@@ -188,7 +188,7 @@ void bind_volumes(nb::module_& module) {
              "origin_mm"_a = nb::none(), nb::kw_only(), "axes"_a = nb::none(),
              "unit"_a = nb::none(), "sigma"_a = nb::none(), "like"_a = nb::none(),
              "Copies an array, whose axes are [z, y, x]. Without an origin its middle is at 0. "
-             "`like` is another volume, whose geometry, unit and patient it takes.")
+             "`like` is another volume, whose geometry and unit it takes.")
         .def_prop_ro("array", &PyVolume::on_host, nb::rv_policy::reference,
                      "The values as [z, y, x], to read only.")
         .def_prop_ro(

@@ -13,6 +13,11 @@ void StudyRunner::start(const Scene& scene, const Progress& progress) {
     }
     held_bytes_ = require_memory(*loaded_, device_, held_bytes_);
     start_or_refuse(*simulation_, *loaded_, progress);
+    if (const auto& output = loaded_->scene.pet.output;
+        study_ == Study::pet && output != std::remove_cvref_t<decltype(output)>{}) {
+        loaded_->warnings.emplace_back("The scene's lists, sinograms and NEMA tests are left out: "
+                                       "they need an output folder.");
+    }
     synchronize(device_); // the next call may come from another thread, with another stream
 }
 

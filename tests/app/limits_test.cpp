@@ -1,4 +1,4 @@
-// The limits of docs/files.md, and headers that claim more than their files hold.
+// The limits of docs/scenes.md, and headers that claim more than their files hold.
 #include "compute/io/dicom/dicom_file.h"
 #include "compute/io/image/image_file.h"
 #include "compute/io/mesh/mesh_file.h"

@@ -42,7 +42,7 @@ def cli():
 
 @pytest.fixture
 def data():
-    folder = Path(os.environ.get("KERMA_TEST_DATA", SOURCE / "../shared/data"))
+    folder = Path(os.environ.get("KERMA_TEST_DATA", SOURCE / "../shared/data")).resolve()
     if not (folder / "radiotherapy").is_dir():
         pytest.skip(f"the test data are not in {folder}")
     return folder

@@ -1,5 +1,7 @@
 import ctypes
 import gc
+import pickle
+import re
 from pathlib import Path
 
 import kerma
@@ -66,6 +68,9 @@ def test_turned_axes_place_the_voxels(labels, cli):
         (lambda: kerma.Image(np.ones((4, 4, 3))), "two axes"),
         (lambda: kerma.Spectrum([50, 60], [1, -1]), "negative"),
         (lambda: kerma.Spectrum([50, 60], [1]), "one weight"),
+        (lambda: kerma.Structures(np.ones((2, 2, 2)), ["a"], spacing_mm=1), "a dict"),
+        (lambda: kerma.write("a.nrrd", kerma.Volume(np.ones((2, 2, 2)), 1)), "Volume was given"),
+        (lambda: kerma.info({}), "dict was given"),
         (
             lambda: kerma.simplify(kerma.Volume(np.ones((2, 2, 2)), 1), ratio=0.5),
             "a mesh is needed",
@@ -165,3 +170,42 @@ def test_pet_finds_a_map_of_activity_where_the_array_has_it(device):
     )
     image = kerma.run(scene, device=device).activity.array
     assert np.unravel_index(image.argmax(), image.shape) == (3, 1, 6)
+
+
+def test_an_empty_mask_is_an_empty_structure(scene, labels):
+    masks = {"none": labels > 2, "bone": labels == 2}
+    scene.structures = kerma.Structures(masks, like=scene.phantom.labels)
+    scene.save("saved.toml")
+    for one in (scene, "saved.toml"):
+        organs = kerma.run(one, histories=1e3, device="cpu").structures
+        assert dict(zip(organs["name"], organs["volume_cm3"], strict=True)) == pytest.approx(
+            {"none": 0, "bone": 48 * 0.024}
+        )
+
+
+def test_scenes_of_arrays_and_results_can_be_pickled(scene, labels):
+    scene.structures = kerma.Structures({"bone": labels == 2}, like=scene.phantom.labels)
+    scene.sources[0].spectrum = kerma.Spectrum([30, 70], [3, 1])
+    scene.detectors.add(name="panel", center_mm=[118, 50, 30], pixels=[8, 6], pixel_mm=5)
+    result = kerma.run(scene, device="cpu")
+    other = pickle.loads(pickle.dumps(kerma.run(pickle.loads(pickle.dumps(scene)), device="cpu")))
+    assert other.fields["structures"] == result.fields["structures"]
+    assert (other.preview(), other.dose.origin_mm) == (result.preview(), result.dose.origin_mm)
+    np.testing.assert_array_equal(other.dose.sigma, result.dose.sigma)
+    np.testing.assert_array_equal(*(one.images["image-panel"].array for one in (other, result)))
+
+
+def test_only_a_volume_that_was_read_keeps_its_patient(data):
+    ct = kerma.read(data / "ct/awkward/plain")
+    uid = re.search(
+        rb"\x20\x00\x52\x00(?:UI..|....)([0-9.]+)",
+        next((data / "ct/awkward/plain").iterdir()).read_bytes(),
+        re.S,
+    )[1]
+    dose = kerma.Volume(np.ones(ct.array.shape), like=ct, unit="Gy")
+    kerma.write(dose, "nobody.dcm")
+    kerma.write(dose, "somebody.dcm", ct=ct)
+    assert [uid in Path(name).read_bytes() for name in ("nobody.dcm", "somebody.dcm")] == [
+        False,
+        True,
+    ]

@@ -117,7 +117,7 @@ def test_markers_are_located_from_a_runs_images():
 @pytest.mark.filterwarnings("ignore::kerma.KermaWarning")
 def test_a_plan_becomes_the_commands_scene(data, cli):
     plan, ct, organs = (
-        data.resolve() / "radiotherapy/brain_vmat" / name
+        data / "radiotherapy/brain_vmat" / name
         for name in ("rtplan.dcm", "standin_ct.nrrd", "rtstruct.dcm")
     )
     cli("import-plan", plan, "--ct", ct, "--structures", organs, "-o", "plan.toml")

@@ -153,8 +153,8 @@ def test_warnings_are_pythons_and_point_at_the_caller(scene):
     scene.phantom = kerma.Phantom(ct=np.zeros((4, 4, 4)), spacing_mm=10, origin_mm=[100, -50, 10])
     with pytest.warns(kerma.KermaWarning) as caught:
         result = kerma.run(scene, histories=10, device="cpu")
-    assert [str(one.message) for one in caught] == result.warnings
-    assert "no value below -200" in result.warnings[0] and caught[0].filename == __file__
+    assert len(caught) == len(result.warnings) and caught[0].filename == __file__
+    assert str(caught[0].message).startswith("the volume in memory has no value below -200")
 
 
 def test_bad_runs_are_input_errors(scene):

@@ -130,5 +130,5 @@ def test_the_window_shows_a_scene_of_arrays(scene):
     kerma.show(scene, device="cpu", screenshot="window.png")
     assert kerma.read("window.png").array.std() > 10
     scene.phantom.materials = {1: "water"}
-    with pytest.raises(RuntimeError, match="label 2"):
+    with pytest.raises(RuntimeError, match="value 2, which has no material"):
         kerma.show(scene, device="cpu", screenshot="window.png")

@@ -1,5 +1,6 @@
 """Kerma's engines, with arrays in and arrays out. The manual's page is docs/python.md."""
 
+from kerma import _pickling  # noqa: F401
 from kerma._core import (
     Image,
     Mesh,

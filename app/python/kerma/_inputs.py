@@ -37,20 +37,24 @@ def Structures(  # noqa: N802
 ) -> _core.StructureSet:
     """From whole numbers, with 0 outside all, or from a mask for each name; those may overlap.
 
-    A bare array takes the `geometry` that Volume does.
+    A mask holds its voxels of 0.5 or more. A bare array takes the `geometry` that Volume does.
     """
 
     def table(names: Mapping[int, str]) -> _core.Text:
         return _core.Text("names.csv", Table(label=list(names), name=[*names.values()]).to_csv())
 
-    def of_mask(mask: Any) -> _core.Volume:
+    def layer(name: str, mask: Any) -> tuple[_core.Volume, _core.Text | str, str]:
         whole = _volume(mask, geometry)
-        return _core.Volume(whole.array >= 0.5, like=whole, unit="")
+        inside = whole.array >= 0.5
+        return _core.Volume(inside, like=whole), table({1: name}), "" if inside.any() else name
 
+    if not isinstance(names, Mapping | None):
+        raise InputError("names must be a dict of labels and names, such as {1: 'liver'}")
+    layers: list[tuple[_core.Volume, _core.Text | str, str]]
     if not isinstance(labels, Mapping):
-        layers = [(_volume(labels, geometry), table(names) if names else "")]
+        layers = [(_volume(labels, geometry), table(names) if names else "", "")]
     elif labels:
-        layers = [(of_mask(mask), table({1: name})) for name, mask in labels.items()]
+        layers = [layer(name, mask) for name, mask in labels.items()]
     else:
         raise InputError("there are no masks")
     return _core.StructureSet._of_labels(layers)

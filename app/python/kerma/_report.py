@@ -1,5 +1,6 @@
 """What a command has to say: its fields, its tables, its warnings and its errors."""
 
+import re
 import warnings
 from functools import cached_property
 from pathlib import Path
@@ -8,8 +9,16 @@ from typing import Any
 from kerma._table import Table, html_table, text_table
 
 
+def _without_asset_paths(sentence: str) -> str:
+    """A value in memory has a path, which would mean nothing to its owner."""
+    return re.sub(r"/in-memory/\d+/([\w-]+)(\.\w+)+", r"the \1 in memory", sentence)
+
+
 class InputError(ValueError):
     """Something that you can mend. The message says what was found, and what to do."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(_without_asset_paths(message))
 
 
 class GpuError(RuntimeError):
@@ -23,7 +32,10 @@ class KermaWarning(UserWarning):
 def warn(sentences: list[str]) -> None:
     for sentence in sentences:
         warnings.warn(
-            sentence, KermaWarning, stacklevel=2, skip_file_prefixes=(str(Path(__file__).parent),)
+            _without_asset_paths(sentence),
+            KermaWarning,
+            stacklevel=2,
+            skip_file_prefixes=(str(Path(__file__).parent),),
         )
 
 

@@ -21,6 +21,7 @@ class Result(Report):
         report = ended.report()
         super().__init__(report.fields, report._summary)
         self._ended = ended
+        self._preview: bytes | None = None
         self.volumes: dict[str, _core.Volume] = dict(ended.volumes())
         self._all = {key.replace("-", "_"): one for key, one in self.volumes.items()} | self._all
 
@@ -36,9 +37,16 @@ class Result(Report):
 
     def preview(self) -> bytes | None:
         """Three slices through the result, as a PNG."""
-        with tempfile.TemporaryDirectory(prefix="kerma-") as folder:
-            file = Path(folder, "preview.png")
-            return file.read_bytes() if self._ended.write_preview(file) else None
+        if self._preview is None:
+            with tempfile.TemporaryDirectory(prefix="kerma-") as folder:
+                file = Path(folder, "preview.png")
+                self._preview = file.read_bytes() if self._ended.write_preview(file) else b""
+        return self._preview or None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """All that would be made on demand is made now, since the engine's part stays behind."""
+        self.preview()
+        return vars(self) | {"images": self.images, "tables": self.tables, "_ended": None}
 
     def _repr_html_(self) -> str:
         png = base64.b64encode(self.preview() or b"").decode()

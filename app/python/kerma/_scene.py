@@ -87,7 +87,11 @@ class Section:
         if name not in keys and name not in lists:
             way = self._way()
             title = next((step for step in reversed(way) if isinstance(step, str)), "scene")
-            raise error(self._scene._value.unknown_key(way, name, title))
+            refusal = error(self._scene._value.unknown_key(way, name, title))
+            for key, one in keys.items():
+                if one["kind"] == "table" and one["is_set"] and name in Section(self, key)._keys():
+                    refusal.add_note(f"There is {key}.{name}.")
+            raise refusal
         return name if name in keys else lists[name]
 
     def __getattr__(self, name: str) -> Any:
@@ -126,9 +130,14 @@ class Section:
                 value = {"file": value}
             is_file = isinstance(value, str | os.PathLike | _core.InMemory | Table | None)
             if self._keys()[key]["kind"] == "file" and not is_file:
-                raise InputError(f"{key} must be a file's name, or a Volume, Mesh or Table")
+                raise InputError(f"{key} takes a file's name, a kerma.Volume, a Mesh or a Table")
             changes.append(([*self._way(), key], value))
-        self._scene._change(changes)
+        try:
+            self._scene._change(changes)
+        except InputError as error:
+            if "does not apply" in str(error) or " needs " in str(error):
+                error.add_note("update() changes several keys at once, and None removes one.")
+            raise
         if keys.get("name") and isinstance(self._step, str) and isinstance(self._parent, Entries):
             self._step = str(keys["name"])
 
@@ -190,6 +199,8 @@ class Entries:
     def _index(self, entry: str | int) -> int:
         names = self.names
         if not isinstance(entry, str):
+            if not -len(names) <= entry < len(names):
+                raise IndexError(f"there are {len(names)} of '{self._key}', numbered from 0")
             return range(len(names))[entry]
         if entry not in self:
             raise KeyError(f"no {self._key} is named '{entry}'; the scene has {names}")
@@ -222,9 +233,12 @@ class Entries:
     def __delitem__(self, entry: str | int) -> None:
         self._scene._change([([*self._way(), self._index(entry)], None)])
 
+    def append(self, keys: Mapping[str, Any] | Section) -> None:
+        self._scene._change([([*self._way(), len(self)], keys)])
+
     def add(self, /, **keys: Any) -> Section:
         """Appends an entry, and returns it."""
-        self._scene._change([([*self._way(), len(self)], keys)])
+        self.append(keys)
         return self[-1]
 
     def __repr__(self) -> str:

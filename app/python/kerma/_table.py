@@ -67,6 +67,9 @@ class Table(dict[str, Any]):
         rows = csv.DictReader(io.StringIO(text))
         return cls.of_rows({key: _number_or_text(row[key]) for key in row} for row in rows)
 
+    def __missing__(self, key: str) -> Any:
+        raise KeyError(f"no column is named {key!r}; there are {list(self)}. rows() gives the rows")
+
     def rows(self) -> list[dict[str, Any]]:
         columns = (np.asarray(column).tolist() for column in self.values())
         return [dict(zip(self, cells, strict=True)) for cells in zip(*columns, strict=True)]
