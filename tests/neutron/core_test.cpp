@@ -2,6 +2,7 @@
 #include "compute/study/neutron/neutron_output.h"
 #include "tests/neutron/runs.h"
 
+#include <future>
 #include <map>
 
 namespace kerma::test {
@@ -23,11 +24,30 @@ double spread_over_sigma(std::span<const Figure> seeds, Figure& mean) {
     return std::sqrt(variance / (variances / count));
 }
 
-/// The core is symmetric. Its first region is one half of it.
-void expect_true_sigmas(Scene scene, Device device, int seeds) {
+/// One run leaves most of a GPU idle, so several go side by side.
+std::vector<NeutronResult> runs_of_seeds(const Scene& scene, Device device, int seeds) {
+    const int at_once = device.is_cuda() ? 14 : 1;
+    std::vector<NeutronResult> results(seeds);
+    std::vector<std::future<void>> workers;
+    workers.reserve(at_once);
+    for (int first = 0; first < at_once; ++first) {
+        workers.push_back(std::async(std::launch::async, [&, first, own = scene]() mutable {
+            for (int i = first; i < seeds; i += at_once) {
+                own.run.seed = i + 1;
+                results[i] = run(own, device);
+                synchronize(device);
+            }
+        }));
+    }
+    std::ranges::for_each(workers, &std::future<void>::get);
+    return results;
+}
+
+/// The core is symmetric. Its first region is one half of it. 40 seeds know a spread to 11 %, which
+/// is what a CPU has time for, and 160 to 6 %.
+void expect_true_sigmas(const Scene& scene, Device device) {
     std::map<std::string, std::vector<Figure>> figures;
-    for (scene.run.seed = 1; scene.run.seed <= seeds; ++scene.run.seed) {
-        const NeutronResult result = run(scene, device);
+    for (const NeutronResult& result : runs_of_seeds(scene, device, device.is_cuda() ? 160 : 40)) {
         EXPECT_THAT(neutron_warnings(result), testing::ElementsAre());
         figures["half"].push_back(result.regions[0].bins[0].scores.fission *
                                   (1 / result.total.fission.value));
@@ -38,7 +58,7 @@ void expect_true_sigmas(Scene scene, Device device, int seeds) {
         for (std::size_t i = 0; i < flux.mean.size(); ++i) {
             figures[fmt::format("voxel {}", i)].push_back({flux.mean.read(i), flux.sigma.read(i)});
         }
-        if (scene.run.seed == 1) {
+        if (figures["half"].size() == 1) {
             fmt::print("{} inactive batches, for a dominance ratio of {:.4f}\n", result.inactive,
                        result.dominance_ratio);
         }
@@ -62,7 +82,7 @@ TEST_P(Cores, ALongSlabsSigmasAreItsSpread) {
             { name = "half", shape = "box", center_mm = [-750, 0, 0], size_mm = [1500, 100, 100] },
             { name = "along", shape = "box", rotate_deg = [0, 90, 0], size_mm = [100, 100, 3000], bins = 10 },
         ])");
-    expect_true_sigmas(slab, device(), 40);
+    expect_true_sigmas(slab, device());
 }
 
 TEST_P(Cores, ATallPinsSigmasAreItsSpread) {
@@ -76,7 +96,7 @@ TEST_P(Cores, ATallPinsSigmasAreItsSpread) {
             { name = "half", shape = "box", center_mm = [0, 0, -915], size_mm = [12.6, 12.6, 1830] },
             { name = "along", shape = "box", size_mm = [12.6, 12.6, 3660], bins = 10 },
         ])");
-    expect_true_sigmas(pin, device(), 40);
+    expect_true_sigmas(pin, device());
 }
 
 TEST_P(Cores, ASmallSphereNeedsNoMoreInactiveBatches) {

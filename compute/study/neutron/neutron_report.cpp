@@ -198,11 +198,16 @@ std::string k_text(const Figure& k) {
 }
 
 Warnings neutron_warnings(const NeutronResult& result) {
+    // A source that forgets more slowly than the active batches last wanders even once it has
+    // settled, and its entropy would take that for a drift.
+    const bool only_wanders = 4 * result.inactive >= 3 * result.inactive_needed &&
+                              result.inactive_needed > std::ssize(result.batches) - result.inactive;
     Warnings warnings;
     if (result.settling) {
         warnings.emplace_back("The run ended before its first active batch, so the fission source "
                               "may not have settled, and all figures are provisional.");
-    } else if (const auto unsettled = neutron::unsettled_source(result.batches, result.inactive)) {
+    } else if (const auto unsettled = neutron::unsettled_source(result.batches, result.inactive);
+               unsettled && !only_wanders) {
         warnings.push_back(*unsettled);
     } else if (result.inactive_needed > 2 * result.inactive + 10) {
         warnings.push_back(fmt::format("The fission source had not settled when the active batches "
