@@ -2,6 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include <functional>
+#include <numeric>
+
 namespace kerma::python {
 namespace {
 
@@ -23,8 +26,8 @@ std::vector<float> host_copy(Device device, const float* values, std::size_t cou
 
 IVec3 size_of(nb::handle array) {
     const std::vector<std::size_t> shape = shape_of(array);
-    if (shape.size() != 3 || std::ranges::min(shape) == 0 ||
-        1.0 * shape[0] * shape[1] * shape[2] > max_voxels) {
+    const double voxels = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies());
+    if (shape.size() != 3 || voxels == 0 || voxels > max_voxels) {
         throw InputError("the array has the shape ({}); a volume has three axes, [z, y, x], and 1 "
                          "to {} voxels",
                          fmt::join(shape, ", "), max_voxels);

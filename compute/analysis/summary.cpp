@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t summed_block = 1 << 14;
 
 struct Totals {
-    double least = INFINITY, most = -INFINITY, sum = 0, count = 0;
+    double least = HUGE_VAL, most = -HUGE_VAL, sum = 0, count = 0;
 };
 
 template <class Number>

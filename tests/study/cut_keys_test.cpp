@@ -42,7 +42,8 @@ TEST(CutKeys, FaultsAreRefusedWhereverThereIsAShape) {
                     refuses_with(title, "cut 2: normal is [0, 0, 0]"));
         EXPECT_THAT(reading(half + "{ normal = [-1, 0, 0] }"),
                     refuses_with(title, "leave nothing"));
-        EXPECT_THAT(reading(half + half + half + half), refuses_with(title, "the limit is 3"));
+        EXPECT_THAT(reading(fmt::format("{0}{0}{0}{0}", half)),
+                    refuses_with(title, "the limit is 3"));
         EXPECT_THAT(reading("{ offset_mm = 1 }"), refuses_with("needs normal"));
     }
 }
