@@ -59,6 +59,8 @@ def main(cc: str, nm: str, build: Path) -> int:
     calls: dict[str, set[str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
+        if "site-packages" in source.parts:  # nanobind is a library that comes as source
+            continue
         name = source.relative_to(build if source.is_relative_to(build) else ROOT).as_posix()
         if (
             not name.startswith("tests/")
