@@ -1,7 +1,9 @@
 #include "compute/study/memory_need.h"
 
 #include "compute/core/platform.h"
+#include "compute/study/dose/dose_simulation.h"
 #include "compute/study/result_plan.h"
+#include "compute/transport/electron_choice.h"
 
 #include <algorithm>
 
@@ -33,6 +35,16 @@ Part voxels(const LoadedScene& loaded, double volumes) {
             // The volume that is being written, of which an RTDOSE makes further copies.
             .host_bytes = (can_have_rtdose(loaded) ? 4 : 1) * float_bytes,
             .advice = coarser_grid};
+}
+
+Part organ_voxels(const LoadedScene& loaded) {
+    const Organs& organs = loaded.organs;
+    return {.count = organs.need_own_voxels(loaded.grid)
+                         ? static_cast<double>(organs.grid.voxel_count())
+                         : 0,
+            .things = "voxels of the structures",
+            .engine_bytes = tally_bytes,
+            .advice = "Use fewer or smaller structures"};
 }
 
 Part pixels(const Scene& scene) {
@@ -79,7 +91,8 @@ Part batch(const Scene& scene) {
 std::vector<Part> parts_of(const LoadedScene& loaded) {
     const Scene scene = enabled_part(loaded.scene);
     if (scene.run.study == Study::dose) {
-        return {voxels(loaded, 1), pixels(scene), projections(scene), region_bins(scene)};
+        return {voxels(loaded, transport::has_kerma_tally(dose_problem(loaded)) ? 2 : 1),
+                organ_voxels(loaded), pixels(scene), projections(scene), region_bins(scene)};
     }
     if (scene.run.study == Study::pet) {
         return {};

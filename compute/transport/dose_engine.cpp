@@ -6,6 +6,7 @@
 #include "compute/scene/capsule.h"
 #include "compute/scene/extent.h"
 #include "compute/transport/absorbed_dose_observer.h"
+#include "compute/transport/electron_choice.h"
 #include "compute/transport/estimator_choice.h"
 
 #include <algorithm>
@@ -62,10 +63,7 @@ void DoseEngine::prepare_voxels() {
         voxel_dose_ = VoxelDose(device(), problem_.grid, *masses_.voxels());
     }
     resize(voxels_, problem_.grid.voxel_count());
-    resize(kerma_voxels_,
-           setup_.follows_electrons() && !is_treatment(problem_.scene) && !problem_.banked
-               ? problem_.grid.voxel_count()
-               : 0);
+    resize(kerma_voxels_, has_kerma_tally(problem_) ? problem_.grid.voxel_count() : 0);
     resize(organ_voxels_, organs.need_own_voxels(problem_.grid) ? organs.grid.voxel_count() : 0);
 }
 

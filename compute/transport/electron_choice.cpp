@@ -205,6 +205,10 @@ bool follows_electrons(const Problem& problem) {
     return false;
 }
 
+bool has_kerma_tally(const Problem& problem) {
+    return !problem.banked && !is_treatment(problem.scene) && follows_electrons(problem);
+}
+
 Roulette roulette_for(const Problem& problem) {
     // Where scattered photons are what is looked at, or fill the scene, none can be spared.
     const Scene& scene = problem.scene;

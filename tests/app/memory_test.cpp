@@ -51,13 +51,17 @@ TEST_F(MemoryLimits, ARefusalGivesTheFigureAndTheAdviceThatFits) {
 }
 
 TEST_F(MemoryLimits, TheFigureIsWhatTheRunTakes) {
-    const std::string fine = "tank.toml --set grid.voxel_mm=0.625";
-    const std::string refusal = run_within("--as=200000000", fine).err;
-    std::smatch figure;
-    ASSERT_TRUE(std::regex_search(refusal, figure, std::regex("needs about ([0-9]+) MB")))
-        << refusal;
-    const Ended ended = run_within(fmt::format("--as={:.0f}", 1.15e6 * std::stod(figure[1])), fine);
-    EXPECT_EQ(ended.status, 0) << ended.err;
+    for (const std::string electrons : {"local", "follow"}) {
+        const std::string fine =
+            "tank.toml --set grid.voxel_mm=0.625 --set run.electrons=" + electrons;
+        const std::string refusal = run_within("--as=200000000", fine).err;
+        std::smatch figure;
+        ASSERT_TRUE(std::regex_search(refusal, figure, std::regex("needs about ([0-9]+) MB")))
+            << refusal;
+        const Ended ended =
+            run_within(fmt::format("--as={:.0f}", 1.15e6 * std::stod(figure[1])), fine);
+        EXPECT_EQ(ended.status, 0) << ended.err;
+    }
 }
 
 TEST(ControlGroups, TheLeastLimitAboveTheProcessCounts) {

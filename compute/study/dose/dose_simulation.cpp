@@ -20,17 +20,6 @@ namespace {
 constexpr int drawn_histories = 48;
 constexpr float drawn_escape_mm = 80;
 
-transport::Problem problem_of(const LoadedScene& loaded) {
-    transport::Problem problem{enabled_part(loaded.scene), loaded.phantom, loaded.grid};
-    for (std::size_t i = 0; i < loaded.scene.sources.size(); ++i) {
-        if (loaded.scene.sources[i].enabled) {
-            problem.spectra.push_back(loaded.spectra.at(i));
-        }
-    }
-    problem.organs = loaded.organs;
-    return problem;
-}
-
 class DoseSimulation final : public Simulation {
 public:
     DoseSimulation(Device device, Team team)
@@ -39,7 +28,7 @@ public:
     bool start(LoadedScene& loaded, const Progress& progress) override {
         std::unique_ptr<Run> last = std::move(run_);
         tracks_.reset();
-        transport::Problem problem = problem_of(loaded);
+        transport::Problem problem = dose_problem(loaded);
         problem.beams_apart = expects_edits_;
         if (problem.scene.sources.empty()) {
             engine_.reset();
@@ -173,6 +162,17 @@ private:
 };
 
 } // namespace
+
+transport::Problem dose_problem(const LoadedScene& loaded) {
+    transport::Problem problem{enabled_part(loaded.scene), loaded.phantom, loaded.grid};
+    for (std::size_t i = 0; i < loaded.scene.sources.size(); ++i) {
+        if (loaded.scene.sources[i].enabled) {
+            problem.spectra.push_back(loaded.spectra.at(i));
+        }
+    }
+    problem.organs = loaded.organs;
+    return problem;
+}
 
 std::unique_ptr<Simulation> make_dose_simulation(Device device, const Team& team) {
     return std::make_unique<DoseSimulation>(device, team);
