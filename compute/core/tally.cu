@@ -3,6 +3,7 @@
 #include "compute/core/archive.h"
 #include "compute/core/launch.h"
 #include "compute/core/scan.h"
+#include "compute/core/vector.h"
 
 #include <bit>
 
@@ -32,45 +33,79 @@ struct OpenBlock {
     }
 };
 
-/// The squares of a bin whose blocks are unlike. A block's departure from the mean before it has
-/// the variance of that block, and of that mean; the second part is known, and is taken off. The
-/// sum's variance is then stored as the squares from which TallyReader would get it.
-struct UnlikeBlocks {
-    double histories; ///< before this block
-    double growth;    ///< its histories over those
-    int blocks;       ///< before it
+/// How a block adds to a bin's squares, from which TallyReader gets the variance.
+enum class Blocks : std::uint8_t {
+    even,    ///< each tells as much of the variance as any other
+    growing, ///< the first ones may have been too small to hold a score
+    unlike,  ///< each has its own variance for a history
+};
 
-    KERMA_HD double squares_after(double squares, double before, double block) const {
-        const double variance = (squares * histories - before * before) / (blocks - 1);
+/// The blocks before the one that is being closed.
+struct EarlierBlocks {
+    double histories;
+    double growth; ///< the new block's histories over theirs
+    int count;
+
+    /// Blocks that seldom hold a score nearly always show too little spread. So the new block's
+    /// square is averaged only with those of the blocks that were large enough, and the others
+    /// count as the few that their histories would fill.
+    KERMA_HD double correction(double squares, double before, double block) const {
+        constexpr float blocks_per_doubling = 4;
+        const double variance = variance_of(squares, before);
+        const auto scores = static_cast<float>(variance > 0 ? growth * before * before / variance
+                                               : before > 0 ? HUGE_VAL
+                                                            : 0);
+        const float telling =
+            1 + static_cast<float>(1 / growth) + blocks_per_doubling * log2f(greater(scores, 1));
+        const double departure = block - growth * before;
+        return greater(static_cast<float>(count) / telling - 1, 0) *
+               (departure * departure / (growth * (1 + growth)) - variance) / histories;
+    }
+
+    /// A block's departure from the mean before it has the variance of that block, and of that
+    /// mean; the second part is known, and is taken off.
+    KERMA_HD double unlike_squares(double squares, double before, double block) const {
         const double departure = block - growth * before;
         const double sum = before + block;
-        return ((variance * (1 - growth * growth) + departure * departure) * blocks + sum * sum) /
+        return ((variance_of(squares, before) * (1 - growth * growth) + departure * departure) *
+                    count +
+                sum * sum) /
                (histories * (1 + growth));
+    }
+
+    /// Of their sum.
+    KERMA_HD double variance_of(double squares, double sum) const {
+        return (squares * histories - sum * sum) / (count - 1);
     }
 };
 
-template <bool Alike>
+template <Blocks Kind>
 struct CloseBlock {
     OpenBlock block;
     std::uint64_t* open;
     std::uint64_t* sums;
     double* squares;
     double per_history;
-    UnlikeBlocks unlike;
+    EarlierBlocks earlier;
     std::uint32_t* full;
 
     KERMA_HD void operator()(std::uint64_t bin) const {
         const std::uint64_t sum = block.sum(bin);
-        if (sum == 0 && (Alike || sums[bin] == 0)) {
+        if (sum == 0 && (Kind == Blocks::even || sums[bin] == 0)) {
             return;
         }
         for (std::size_t copy = 0; copy < block.copies; ++copy) {
             open[copy * block.stride + bin] = 0;
         }
         const auto score = static_cast<double>(sum);
-        squares[bin] =
-            Alike ? squares[bin] + score * score * per_history
-                  : unlike.squares_after(squares[bin], static_cast<double>(sums[bin]), score);
+        const auto before = static_cast<double>(sums[bin]);
+        if constexpr (Kind == Blocks::unlike) {
+            squares[bin] = earlier.unlike_squares(squares[bin], before, score);
+        } else {
+            squares[bin] +=
+                score * score * per_history +
+                (Kind == Blocks::growing ? earlier.correction(squares[bin], before, score) : 0);
+        }
         sums[bin] += sum;
         if ((sum | sums[bin]) >> 63 != 0) {
             atomic_store(*full, 1U);
@@ -217,21 +252,23 @@ void Tally::close_block(std::uint64_t histories) {
         open_.zero();
         return;
     }
-    const auto close = [&]<bool Alike>() {
+    const auto close = [&]<Blocks Kind>() {
         const auto before = static_cast<double>(histories_);
         launch(device_, sums_.size(),
-               CloseBlock<Alike>{{open_.data(), copies_, stride_},
-                                 open_.data(),
-                                 sums_.data(),
-                                 squares_.data(),
-                                 1 / static_cast<double>(histories),
-                                 {before, static_cast<double>(histories) / before, blocks_},
-                                 full_.data()});
+               CloseBlock<Kind>{{open_.data(), copies_, stride_},
+                                open_.data(),
+                                sums_.data(),
+                                squares_.data(),
+                                1 / static_cast<double>(histories),
+                                {before, static_cast<double>(histories) / before, blocks_},
+                                full_.data()});
     };
     if (unlike_blocks_ && blocks_ >= 2 && histories <= histories_) {
-        close.operator()<false>();
+        close.operator()<Blocks::unlike>();
+    } else if (blocks_ >= 2 && histories * (blocks_ - 1) > histories_) {
+        close.operator()<Blocks::growing>();
     } else {
-        close.operator()<true>();
+        close.operator()<Blocks::even>();
     }
     if (size() > 0 && full_.read(0) != 0) {
         throw InputError("a tally is full after {} histories. Lower run.histories, and average "
@@ -305,7 +342,7 @@ std::vector<Figure> Tally::figures() const {
     host.squares = squares.data();
     std::vector<Figure> figures(size());
     for (std::size_t bin = 0; bin < size(); ++bin) {
-        figures[bin] = {host.mean(bin), host.sigma(bin)};
+        figures[bin] = {host.mean(bin), std::sqrt(host.variance(bin))};
     }
     return figures;
 }

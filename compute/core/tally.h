@@ -86,11 +86,11 @@ struct TallyReader {
         return sum * quantum * per_history;
     }
 
-    /// From the spread of the blocks' means, weighted by their sizes. One block shows no spread,
-    /// so the error is then the mean itself. Layers are taken to be independent.
-    KERMA_HD double sigma(std::size_t bin) const {
+    /// Of the mean, from the spread between blocks. One block shows no spread, so the error is then
+    /// the mean itself. Layers are taken to be independent.
+    KERMA_HD double variance(std::size_t bin) const {
         if (blocks < 2) {
-            return mean(bin);
+            return mean(bin) * mean(bin);
         }
         double spread = 0;
         for (int layer = 0; layer < layers; ++layer) {
@@ -98,7 +98,7 @@ struct TallyReader {
             spread += weight(layer) * weight(layer) *
                       (squares[layer * bins + bin] - sum * sum * per_history);
         }
-        return spread > 0 ? quantum * std::sqrt(spread * per_history / (blocks - 1)) : 0;
+        return spread > 0 ? spread * (quantum * quantum * per_history / (blocks - 1)) : 0;
     }
 
     KERMA_HD double weight(int layer) const { return layers > 1 ? weights[layer] : 1; }

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace kerma::linac {
 namespace {
@@ -133,6 +134,11 @@ public:
             ++target;
         }
         return all;
+    }
+
+    double cost(const LinacMachine& machine) const {
+        const std::vector<double> all = misfits(machine);
+        return std::inner_product(all.begin(), all.end(), all.begin(), 0.0);
     }
 
 private:
@@ -289,6 +295,14 @@ private:
     const Tank& tank_;
 };
 
+/// The jaws nearer the target leave the wider penumbra and the higher tails. They are the Y jaws of
+/// a Varian, and the X collimator of an Elekta.
+bool wants_other_jaws_on_top(const LinacMachine& fitted, const Tank& tank) {
+    LinacMachine turned = fitted;
+    std::ranges::reverse(turned.jaws_mm);
+    return tank.cost(turned) < 0.9 * tank.cost(fitted);
+}
+
 /// For 1 Gy at the peak of the reference depth dose, which is read off a parabola through its top.
 Commissioned calibrated(LinacMachine machine, const PencilKernels& kernels, const Tank& tank) {
     std::vector<TankPoint> axis(160);
@@ -346,7 +360,13 @@ Commissioned commission(const LinacMachine& start, std::span<const BeamScan> sca
                         const Progress& progress) {
     const PencilKernels kernels(head_of(start), effort, part_of(progress, 0, 0.6));
     const Tank tank(scans, kernels);
-    return calibrated(Fit(start, tank).run(part_of(progress, 0.6, 1)), kernels, tank);
+    LinacMachine fitted = Fit(start, tank).run(part_of(progress, 0.6, 0.8));
+    if (wants_other_jaws_on_top(fitted, tank)) {
+        LinacMachine turned = start;
+        std::ranges::reverse(turned.jaws_mm);
+        fitted = Fit(turned, tank).run(part_of(progress, 0.8, 1));
+    }
+    return calibrated(fitted, kernels, tank);
 }
 
 Commissioned predict(const LinacMachine& machine, std::span<const BeamScan> scans, double effort,
@@ -369,11 +389,7 @@ std::size_t nearest_machine(std::span<const LinacMachine> machines, std::span<co
         const PencilKernels rough(head_of({.energy_kev = 16000}), 0.05, progress);
         const Tank tank(scans, rough);
         for (const LinacMachine& machine : machines) {
-            costs.push_back(machine.particle == Species::photon ? 0 : HUGE_VAL);
-            for (const double misfit :
-                 costs.back() == 0 ? tank.misfits(machine) : std::vector<double>{}) {
-                costs.back() += misfit * misfit;
-            }
+            costs.push_back(machine.particle == Species::photon ? tank.cost(machine) : HUGE_VAL);
         }
     }
     return std::ranges::min_element(costs) - costs.begin();

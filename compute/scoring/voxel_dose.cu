@@ -2,6 +2,7 @@
 
 #include "compute/core/launch.h"
 #include "compute/core/units.h"
+#include "compute/scoring/few_scores.h"
 
 #include <bit>
 
@@ -14,45 +15,39 @@ constexpr float lightest_tissue = 0.05F;
 /// Relative errors are summed as integers, in steps of 2⁻³⁰, spread over this many counters.
 constexpr std::uint64_t counters = 64;
 
-struct Voxels {
-    TallyReader scores;
-    const float* densities;
-    float air_density;
-
-    /// The quantity but for a constant factor; 0 in air.
-    KERMA_HD float level(std::uint64_t i) const {
-        return scores.has_score(i) && densities[i] >= air_density
-                   ? static_cast<float>(scores.mean(i)) / densities[i]
-                   : 0;
-    }
-};
+/// The quantity but for a constant factor; 0 in air.
+KERMA_HD float level_of(const ScoredVoxels& voxels, std::uint64_t i) {
+    return voxels.scores.has_score(i) && !voxels.is_air(i)
+               ? static_cast<float>(voxels.scores.mean(i)) / voxels.densities[i]
+               : 0;
+}
 
 struct FindPeak {
-    Voxels voxels;
+    ScoredVoxels voxels;
     std::uint32_t* peak_bits; // positive floats are ordered as their bits are
 
     KERMA_HD void operator()(std::uint64_t i) const {
-        atomic_max(*peak_bits, std::bit_cast<std::uint32_t>(voxels.level(i)));
+        atomic_max(*peak_bits, std::bit_cast<std::uint32_t>(level_of(voxels, i)));
     }
 };
 
 struct SumErrors {
-    Voxels voxels;
+    VoxelSigmas sigmas;
     const std::uint32_t* peak_bits;
     std::uint64_t* sums; // error and count, in pairs
 
     KERMA_HD void operator()(std::uint64_t i) const {
-        if (voxels.level(i) > 0.5F * std::bit_cast<float>(*peak_bits)) {
+        if (level_of(sigmas.voxels, i) > 0.5F * std::bit_cast<float>(*peak_bits)) {
             std::uint64_t* const pair = sums + 2 * ((i >> 12) % counters);
-            atomic_add(pair[0], static_cast<std::uint64_t>(0x1p30 * voxels.scores.sigma(i) /
-                                                           voxels.scores.mean(i)));
+            atomic_add(pair[0], static_cast<std::uint64_t>(0x1p30 * std::sqrt(sigmas.variance(i)) /
+                                                           sigmas.voxels.scores.mean(i)));
             atomic_add(pair[1], 1);
         }
     }
 };
 
 struct WriteVoxels {
-    Voxels voxels;
+    VoxelSigmas sigmas;
     double per_level;
     double relative_scale_error;
     float* values;
@@ -60,17 +55,17 @@ struct WriteVoxels {
     float* without_air;
 
     KERMA_HD void operator()(std::uint64_t i) const {
-        if (!voxels.scores.has_score(i) || voxels.densities[i] == 0) {
+        const ScoredVoxels& voxels = sigmas.voxels;
+        if (voxels.densities[i] == 0) {
             return;
         }
         const double factor = per_level / voxels.densities[i];
         const double mean = voxels.scores.mean(i);
-        const double error = voxels.scores.sigma(i);
         const double scale_error = mean * relative_scale_error;
         values[i] = static_cast<float>(mean * factor);
         sigma[i] =
-            static_cast<float>(std::sqrt(error * error + scale_error * scale_error) * factor);
-        without_air[i] = voxels.densities[i] >= voxels.air_density ? values[i] : 0;
+            static_cast<float>(std::sqrt(sigmas.variance(i) + scale_error * scale_error) * factor);
+        without_air[i] = voxels.is_air(i) ? 0 : values[i];
     }
 };
 
@@ -83,13 +78,17 @@ VoxelDose::VoxelDose(Device device, const Grid& grid, const std::vector<float>& 
     air_density_ = densest >= lightest_tissue ? lightest_tissue : std::max(densest / 2, 1e-30F);
 }
 
-VoxelDose::Summary VoxelDose::summarise(const Tally& sums) const {
+FewScores VoxelDose::few_scores(const Tally& sums) const {
+    KERMA_EXPECT(sums.size() == densities_.size());
+    return {densities_.device(), grid_, {sums.reader(), densities_.data(), air_density_}};
+}
+
+VoxelDose::Summary VoxelDose::summarise(const VoxelSigmas& sigmas) const {
     const Device device = densities_.device();
-    const Voxels voxels{sums.reader(), densities_.data(), air_density_};
     Buffer<std::uint32_t> peak_bits(device, 1);
     Buffer<std::uint64_t> errors(device, 2 * counters);
-    launch(device, sums.size(), FindPeak{voxels, peak_bits.data()});
-    launch(device, sums.size(), SumErrors{voxels, peak_bits.data(), errors.data()});
+    launch(device, densities_.size(), FindPeak{sigmas.voxels, peak_bits.data()});
+    launch(device, densities_.size(), SumErrors{sigmas, peak_bits.data(), errors.data()});
 
     std::array<std::uint64_t, 2> total{};
     const std::vector<std::uint64_t> pairs = errors.to_host();
@@ -105,12 +104,12 @@ VoxelDose::Summary VoxelDose::summarise(const Tally& sums) const {
 }
 
 std::optional<double> VoxelDose::uncertainty_percent(const Tally& sums) const {
-    return summarise(sums).uncertainty_percent;
+    return summarise(few_scores(sums).sigmas()).uncertainty_percent;
 }
 
 std::shared_ptr<const Quantity> VoxelDose::quantity(Quantity named, const Tally& sums,
                                                     const Figure& factor) const {
-    KERMA_EXPECT(sums.size() == densities_.size());
+    const FewScores few = few_scores(sums);
     const Device device = densities_.device();
     const double per_level = factor.value * mm3_per_cm3 / grid_.voxel_volume_mm3();
     named.grid = grid_;
@@ -118,13 +117,13 @@ std::shared_ptr<const Quantity> VoxelDose::quantity(Quantity named, const Tally&
     named.sigma = {device, sums.size()};
     named.mean_without_air = {device, sums.size()};
     launch(device, sums.size(),
-           WriteVoxels{.voxels = {sums.reader(), densities_.data(), air_density_},
+           WriteVoxels{.sigmas = few.sigmas(),
                        .per_level = per_level,
                        .relative_scale_error = factor.sigma / factor.value,
                        .values = named.mean.data(),
                        .sigma = named.sigma.data(),
                        .without_air = named.mean_without_air.data()});
-    const Summary summary = summarise(sums);
+    const Summary summary = summarise(few.sigmas());
     named.peak = static_cast<float>(summary.peak_level * per_level);
     named.uncertainty_percent = summary.uncertainty_percent;
     return std::make_shared<const Quantity>(std::move(named));

@@ -10,6 +10,9 @@
 
 namespace kerma {
 
+class FewScores;
+struct VoxelSigmas;
+
 class VoxelDose {
 public:
     VoxelDose() = default;
@@ -31,7 +34,8 @@ private:
         float peak_level = 0; ///< a voxel's mean over its density
         std::optional<double> uncertainty_percent;
     };
-    Summary summarise(const Tally& sums) const;
+    FewScores few_scores(const Tally& sums) const;
+    Summary summarise(const VoxelSigmas& sigmas) const;
 
     Grid grid_;
     Buffer<float> densities_;

@@ -77,11 +77,17 @@ class Workshop:
     def __init__(self, cli: str, scans: Path, effort: str, scratch: Path) -> None:
         self.cli, self.scans, self.effort, self.scratch = cli, scans, effort, scratch
 
-    def profiles_of(self, name: str) -> str:
-        lines = (self.scans / f"{name}.csv").read_text().splitlines(keepends=True)
-        kept = self.scratch / f"{name}.csv"
-        kept.write_text("".join(line for line in lines if not line.startswith("depth,")))
-        return str(kept.with_suffix(""))
+    def turned(self, name: str, *, with_depths: bool = True) -> str:
+        """These scans' x lies under the upper jaws, as their wider penumbra shows. In a built-in
+        machine, as in a Varian, that is y. All their fields are square."""
+        other = {"x": "y", "y": "x"}
+        made = self.scratch / f"{name}.csv"
+        with made.open("w") as out:
+            for line in (self.scans / f"{name}.csv").read_text().splitlines(keepends=True):
+                scan, rest = line.split(",", 1)
+                if with_depths or scan != "depth":
+                    out.write(f"{other.get(scan, scan)},{rest}")
+        return str(made.with_suffix(""))
 
     def quality(self, peak_mm: float, percent_at_100_mm: float) -> str:
         """A published depth dose, as a scan of two points."""
@@ -122,9 +128,9 @@ def make_photons(shop: Workshop) -> None:
         "fluence": list(zip(RADII_MM, FLATTENED, strict=True)),
     }
     first = shop.make("6MV", start | spectrum(6), tg71, "--beam", "tg71_6mv")
-    ten = shop.make("10MV", first | spectrum(10), ["varian_10mv"])
+    ten = shop.make("10MV", first | spectrum(10), [shop.turned("varian_10mv")])
     borrowed = {key: ten[key] for key in ("fluence", "spot_mm")}
-    with_profiles = [*tg71, shop.profiles_of("elekta_6mv")]
+    with_profiles = [*tg71, shop.turned("elekta_6mv", with_depths=False)]
     six = shop.make("6MV", first | borrowed, with_profiles, "--beam", "tg71_6mv")
     for mv in (15, 18):
         shop.calibrate(f"{mv}MV", ten | spectrum(mv))
@@ -138,7 +144,8 @@ def make_unflattened(shop: Workshop, six: Machine, ten: Machine) -> None:
     soft = six | spectrum(6) | UNFLATTENED | widened(ten_free, 10 / 6)
     shop.make("6FFF-soft", soft, [shop.quality(14, 63.4)])
     matched = soft | {"energy_kev": 7500, "aluminium_g_cm2": 8} | widened(ten_free, 10 / 7.5)
-    shop.make("6FFF", matched, ["elekta_6fff", "output_factors"], "--beam", "elekta_6fff")
+    scans = [shop.turned("elekta_6fff"), "output_factors"]
+    shop.make("6FFF", matched, scans, "--beam", "elekta_6fff")
 
 
 def make_electrons(shop: Workshop) -> None:

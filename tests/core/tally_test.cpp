@@ -38,6 +38,25 @@ TEST_P(Tallies, SigmaIsThatOfTheScoresDistribution) {
     EXPECT_NEAR(mean_variance / expected, 1, 4 * std::sqrt(2 / (30 * bins))); // over 30 blocks
 }
 
+TEST_P(Tallies, SigmaIsTrueWhereTheFirstBlocksSeldomHoldAScore) {
+    constexpr std::size_t bins = 100'000;
+    constexpr double histories = 4e6;
+    constexpr double due = histories / bins;
+    Tally tally(device(), bins);
+    tally.reset(1);
+    score_blocks(device(), tally, 4'000'000, 1, 1);
+    double sigmas = 0;
+    double far_off = 0;
+    for (const Figure& figure : tally.figures()) {
+        const Figure count = figure * histories;
+        sigmas += count.sigma / std::sqrt(due) / bins; // Poisson's
+        far_off += std::abs(count.value - due) > 3 * count.sigma ? 1.0 / bins : 0;
+    }
+    fmt::print("sigma over Poisson's {:.3f}; {:.2f} % lie beyond three\n", sigmas, 100 * far_off);
+    EXPECT_NEAR(sigmas, 1, 0.05);
+    EXPECT_LT(far_off, 0.015); // Student's t has 1.3 % there, with 10 degrees of freedom
+}
+
 TEST(Tally, SigmaIsTrueWhereLargeBlocksAreSteadierThanSmallOnes) {
     constexpr std::uint32_t bins = 4000;
     constexpr std::uint64_t histories = 1'000'000;

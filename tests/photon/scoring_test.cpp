@@ -174,6 +174,42 @@ TEST_P(Scoring, TheSpreadBetweenSeedsIsTheReportedSigma) {
     }
 }
 
+TEST_P(Scoring, VoxelsWithFewScoresHaveTheirDoseWithinTheirSigma) {
+    // At photons' collisions, and along electrons' tracks.
+    for (const double kev : {80, 2000}) {
+        const auto run = [&](std::int64_t seed, double histories) {
+            transport::Problem problem = problem_of(
+                {.run = {.seed = seed, .estimator = Estimator::collision},
+                 .grid = {{2.5}},
+                 .objects = {{{}, "water", box(DVec3{50})}},
+                 .sources = {
+                     {.position_mm = {0, -1000, 0}, .field_mm = {60, 60}, .energy_kev = kev}}});
+            problem.scene.run.electrons = kev < 100 ? Electrons::local : Electrons::follow;
+            return voxel_figures(run_dose(device(), problem, histories));
+        };
+        const std::vector<Figure> truth = run(1, 6e6);
+        for (const double histories : {2e3, 2e4, 1e5, 3e5}) {
+            const std::vector<Figure> few = run(2, histories);
+            const auto count = static_cast<double>(few.size());
+            double far_off = 0;
+            DVec3 sums{0};
+            for (std::size_t i = 0; i < few.size(); ++i) {
+                const double off = few[i].value - truth[i].value;
+                far_off += std::abs(off) > 3 * std::hypot(few[i].sigma, truth[i].sigma) ? 1 : 0;
+                sums += DVec3{off * off, few[i].sigma * few[i].sigma, few[i].sigma > 0 ? 0 : 1};
+            }
+            fmt::print(
+                "{} keV, {} histories: {:.2f} % lie beyond 3 sigma, which is {:.2f} errors\n", kev,
+                histories, 100 * far_off / count, std::sqrt(sums.y / sums.x));
+            EXPECT_EQ(sums.z, 0) << "voxels have no sigma";
+            EXPECT_LT(far_off / count, 0.02);
+            EXPECT_THAT(
+                std::sqrt(sums.y / sums.x),
+                testing::AllOf(testing::Gt(0.9), testing::Lt(2))); // √3 where most are empty
+        }
+    }
+}
+
 TEST_P(Scoring, VoxelsMaterialsRegionsAndPixelsAddUp) {
     const DoseResult result = run_dose(device(), small_problem(Estimator::collision), 3e5);
     Deposit in_cube;

@@ -116,6 +116,18 @@ TEST_P(Commissioning, HalfOfTheFieldsPredictTheOthers) {
     }
 }
 
+TEST(Scans, TellWhichJawsAreOnTop) {
+    KERMA_NEED_DATA("radiotherapy/beams");
+    // In an Elekta the leaves, along X, take the place of the upper jaws.
+    for (const auto& [file, name, x_on_top] :
+         {std::tuple{"elekta_6fff", "6FFF", true}, {"varian_10fff", "10FFF", false}}) {
+        const auto scans =
+            read_scans(data_path("radiotherapy/beams") / (std::string(file) + ".csv"));
+        const LinacMachine machine = linac::commission(find_machine(name), scans, 0.1).machine;
+        EXPECT_EQ(machine.jaws_mm[0] < machine.jaws_mm[1], x_on_top) << file;
+    }
+}
+
 TEST(Scans, TellTheirMachine) {
     KERMA_NEED_DATA("radiotherapy/beams");
     const std::vector<std::string>& names = builtin_machine_names();

@@ -122,46 +122,74 @@ TEST_P(Strays, TheShieldingLeaksItsShareWhateverTheScenesSize) {
     }
 }
 
+/// A measured profile, 100 mm deep, and the axis along which a built-in machine has the same jaws.
+struct Tail {
+    const char* file;
+    const char* machine;
+    double field_mm;
+    bool scanned_along_y, ours_along_y;
+};
+
+/// The mean of both tails, 10 mm to each side of a distance, over the axis.
+double measured_tail(const BeamScan& scan, double tail_mm) {
+    glm::dvec2 sums{0};
+    for (std::size_t i = 0; i < scan.values.size(); ++i) {
+        if (std::abs(std::abs(scan.positions_mm[i]) - tail_mm) < 10) {
+            sums += glm::dvec2{scan.values[i] / 100, 1};
+        }
+    }
+    return sums.x / sums.y;
+}
+
+std::string tank_with_tails(const Tail& tail, double tail_mm, double ssd_mm) {
+    const auto turned = [&](double x, double y, double z) {
+        return fmt::format("[{}, {}, {}]", tail.ours_along_y ? z : x, y, tail.ours_along_y ? x : z);
+    };
+    const double wide_mm = std::max(tail.field_mm / 2, 20.0);
+    return fmt::format(R"(grid.voxel_mm = 20
+        region = [
+            {{ name = "axis", shape = "box", center_mm = [0, 100, 0], size_mm = [{3}, 40, {3}] }},
+            {{ name = "left", shape = "box", center_mm = {0}, size_mm = {2} }},
+            {{ name = "right", shape = "box", center_mm = {1}, size_mm = {2} }},
+        ])",
+                       turned(tail_mm, 100, 0), turned(-tail_mm, 100, 0), turned(20, 40, wide_mm),
+                       0.4 * tail.field_mm) +
+           tank_under(
+               fmt::format("machine = '{0}'\nfield_mm = [{1}, {1}]\nisocenter_mm = [0, {2}, 0]",
+                           tail.machine, tail.field_mm, 1000 - ssd_mm));
+}
+
 TEST_P(Strays, MeetTheTailsOfMeasuredProfiles) {
     KERMA_NEED_DATA("radiotherapy/beams");
-    for (const auto& [file, field_mm] : {std::pair{"varian_6mv", 20.0}, {"elekta_6mv", 50.0}}) {
-        const auto scans = read_scans(data_path(fmt::format("radiotherapy/beams/{}.csv", file)));
+    for (const Tail& tail : {Tail{"varian_6mv", "6MV", 20, false, false},
+                             {"elekta_6mv", "6MV", 50, false, true},
+                             {"elekta_6mv", "6MV", 50, true, false},
+                             {"elekta_6mv", "6MV", 100, false, true},
+                             {"elekta_6mv", "6MV", 100, true, false},
+                             {"varian_10mv", "10MV", 100, false, true},
+                             {"varian_10mv", "10MV", 100, true, false}}) {
+        const auto scans =
+            read_scans(data_path(fmt::format("radiotherapy/beams/{}.csv", tail.file)));
         const BeamScan& scan = *std::ranges::find_if(scans, [&](const BeamScan& one) {
             const TankPoint& first = one.points[0];
-            return one.kind == BeamScan::Kind::profile && first.field_mm.x == field_mm &&
-                   first.at_mm.z == 100 && first.at_mm.y == 0;
+            return one.kind == BeamScan::Kind::profile && first.field_mm.x == tail.field_mm &&
+                   first.at_mm.z == 100 && first.at_mm[tail.scanned_along_y ? 0 : 1] == 0;
         });
-        // The last 20 mm of both tails, against the middle.
         const double tail_mm = std::floor(scan.positions_mm.back() / 10) * 10 - 10;
-        glm::dvec2 measured{0};
-        for (std::size_t i = 0; i < scan.values.size(); ++i) {
-            if (std::abs(std::abs(scan.positions_mm[i]) - tail_mm) < 10) {
-                measured += glm::dvec2{scan.values[i] / 100, 1};
-            }
-        }
-        const Figures figures =
-            run(scene_of(fmt::format(
-                             R"(grid.voxel_mm = 20
-                region = [
-                    {{ name = "axis", shape = "box", center_mm = [0, 100, 0], size_mm = [8, 40, 8] }},
-                    {{ name = "left", shape = "box", center_mm = [{0}, 100, 0], size_mm = [20, 40, {1}] }},
-                    {{ name = "right", shape = "box", center_mm = [-{0}, 100, 0], size_mm = [20, 40, {1}] }},
-                ])",
-                             tail_mm, field_mm) +
-                         tank_under(fmt::format(
-                             "machine = '6MV'\nfield_mm = [{0}, {0}]\nisocenter_mm = [0, {1}, 0]",
-                             field_mm, 1000 - scan.points[0].ssd_mm))),
-                4e6);
+        const Figures figures = run(scene_of(tank_with_tails(tail, tail_mm, scan.points[0].ssd_mm)),
+                                    in_full() ? 2e8 : 2e6);
         const auto dose = [&](const char* name) {
             return figures.at(fmt::format("regions.{}[0].dose_gy_per_history", name));
         };
         const Figure tails{(dose("left").value + dose("right").value) / 2,
                            std::hypot(dose("left").sigma, dose("right").sigma) / 2};
         const Figure ours = ratio(tails, dose("axis"));
-        fmt::print("{}, {} mm out: {:.3f} ± {:.3f} %, and measured {:.3f} %\n", file, tail_mm,
-                   100 * ours.value, 100 * ours.sigma, 100 * measured.x / measured.y);
-        // Other machines than the built-in one, and diodes, which over-respond to soft scatter.
-        EXPECT_TRUE(agree(ours, {measured.x / measured.y}, 0.3)) << file;
+        const double measured = measured_tail(scan, tail_mm);
+        const std::string name = fmt::format("{}, {} mm out", scan.title, tail_mm);
+        fmt::print("{}, {}: {:.3f} ± {:.3f} of the measured {:.2f} %\n", tail.file, name,
+                   ours.value / measured, ours.sigma / measured, 100 * measured);
+        // Diodes over-respond to soft scatter. No scan of the first machine was fitted.
+        EXPECT_TRUE(agree(ours, {measured}, tail.field_mm == 20 ? 0.3 : 0.15)) << name;
     }
 }
 

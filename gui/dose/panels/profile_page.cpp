@@ -59,7 +59,9 @@ private:
         auto points = line_profile(volume.grid, volume.values, dose.sigma,
                                    display.profile_line->from_mm, display.profile_line->to_mm);
         for (ProfilePoint& point : points) {
-            point.sigma = std::min(point.sigma, point.dose); // hidden air has no error either
+            if (!display.show_air) { // hidden air has no error either
+                point.sigma = std::min(point.sigma, point.dose);
+            }
         }
         return points;
     }

@@ -53,7 +53,7 @@ private:
         quantities_->set_rows({"Quantity", "Value"}, result != nullptr ? quantity_rows(*result)
                                                                        : std::vector<ResultRow>{});
         const bool has_tissues = result != nullptr && result->patient.effective_sv;
-        tissues_->setVisible(has_tissues);
+        tissues_->setVisible(has_tissues || (result != nullptr && result->patient.awaits_body));
         if (has_tissues) {
             show_tissues(*result);
         } else {

@@ -6,8 +6,10 @@
 #include "compute/detect/triangulate.h"
 #include "compute/io/scene/scene_file.h"
 #include "compute/io/volume/volume_file.h"
+#include "compute/linac/commissioning.h"
 #include "compute/mesh/edit.h"
 #include "compute/mesh/surface.h"
+#include "compute/study/radiotherapy/machines.h"
 #include "compute/study/structures/edited_structures.h"
 #include "tests/mesh/shapes.h"
 
@@ -110,6 +112,23 @@ Work triangulating(const Trial& trial) {
     };
 }
 
+/// Profiles of fields from 40 mm on, with plain shoulders.
+Work commissioning(const Trial& trial) {
+    std::vector<BeamScan> scans;
+    for (int n = 0; n < trial.count(3); ++n) {
+        const double half_mm = 20 + 25 * (n % 3) + n / 3.0;
+        BeamScan& scan = scans.emplace_back(BeamScan::Kind::profile, "profile");
+        for (int mm = -100; mm <= 100; ++mm) {
+            scan.points.push_back({glm::dvec2{2 * half_mm}, 900, {mm, 0, 100}});
+            scan.positions_mm.push_back(mm);
+            scan.values.push_back(3 + 48 * std::erfc((std::abs(mm) - half_mm) / 4));
+        }
+    }
+    return [scans, effort = 0.005 * trial.times] {
+        linac::commission(find_machine("6MV"), scans, effort);
+    };
+}
+
 } // namespace
 
 std::vector<Growth> growing_analyses() {
@@ -121,7 +140,8 @@ std::vector<Growth> growing_analyses() {
              [](const Trial& t) { return histograms(t, labelled_balls(t.count(100))); }},
             {"gamma index: voxels", gamma_voxels},
             {"cutting and filling a mesh: triangles", mesh_editing},
-            {"triangulation: markers", triangulating}};
+            {"triangulation: markers", triangulating},
+            {"commissioning: scans and histories", commissioning}};
 }
 
 } // namespace kerma::test

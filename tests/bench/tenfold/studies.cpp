@@ -6,6 +6,7 @@
 #include "compute/io/mesh/mesh_file.h"
 #include "compute/io/scene/scene_file.h"
 #include "compute/io/volume/volume_file.h"
+#include "compute/pet/nema.h"
 #include "compute/study/open_scene.h"
 #include "compute/study/outcome.h"
 #include "compute/study/report.h"
@@ -228,6 +229,12 @@ Work pet_beds(const Trial& trial) {
                      key("run.histories", histories(trial, 2e4))});
 }
 
+Work nema_decays(const Trial& trial) {
+    return [trial, scene = open_scene("example:pet-nema")] {
+        pet::measure_nema(trial.device, scene, NemaTest::sensitivity, 0.02 * trial.times);
+    };
+}
+
 Work neutron_batch(const Trial& trial) {
     return [=, scene = open_scene("example:c5g7",
                                   Settings{key("neutron.per_batch", histories(trial, 1000)),
@@ -261,6 +268,7 @@ std::vector<Growth> growing_studies() {
             {"PET: decays", pet_decays},
             {"PET image: voxels", pet_image},
             {"PET: beds and decays", pet_beds},
+            {"NEMA test: decays", nema_decays},
             {"neutrons: a batch", neutron_batch}};
 }
 
