@@ -94,7 +94,7 @@ Memory::Memory(Device device, std::size_t bytes) : data_(nullptr, Release{device
 
 void Memory::Release::operator()(void* data) const {
     if (!device.is_cuda()) {
-        std::free(data);
+        free_pages(data);
         return;
     }
     if (!succeeded(cudaSetDevice(device.ordinal))) { // a destructor has no one to tell

@@ -1,6 +1,7 @@
 #include "compute/core/platform.h"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <sched.h>
 #include <spawn.h>
 #include <sys/file.h>
@@ -24,6 +25,16 @@ void prefer_large_pages(void* memory, std::size_t bytes) {
     if (std::align(large_page, large_page, memory, bytes) != nullptr) {
         madvise(memory, bytes - bytes % large_page, MADV_HUGEPAGE); // only a hint
     }
+}
+
+void free_pages(void* block) {
+    constexpr std::size_t large_page = std::size_t{2} << 20;
+    void* first = block;
+    if (std::size_t bytes = malloc_usable_size(block);
+        std::align(large_page, large_page, first, bytes) != nullptr) {
+        madvise(first, bytes - bytes % large_page, MADV_DONTNEED);
+    }
+    std::free(block);
 }
 
 MemoryLimit memory_limit() {

@@ -14,6 +14,10 @@ namespace kerma {
 /// Scores land all over a tally, and with small pages nearly each one misses the TLB.
 void prefer_large_pages(void* memory, std::size_t bytes);
 
+/// As std::free, but a large block's pages go back to the system. The heap would keep those of up
+/// to 32 MiB, in gaps that the next block seldom fits.
+void free_pages(void* block);
+
 /// Of the process's own limits, its control group's, and the machine's memory and swap.
 MemoryLimit memory_limit();
 

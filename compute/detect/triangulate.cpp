@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numbers>
 #include <set>
 
@@ -65,8 +64,9 @@ public:
         for (int i = 0; i < std::ssize(lines); ++i) {
             const DVec2 plane = plane_of(lines[i], other_mm_, own_mm_);
             shortest_ = std::min(shortest_, glm::length(plane));
-            angles_.emplace(angle_of(plane), i);
+            angles_.emplace_back(angle_of(plane), i);
         }
+        std::ranges::sort(angles_);
     }
 
     /// In their order: all that pass within `mm`, and some more.
@@ -77,7 +77,7 @@ public:
         std::vector<int> found;
         for (const double turn : {-std::numbers::pi, 0.0, std::numbers::pi}) {
             const double middle = angle_of(plane) + turn;
-            for (auto at = angles_.lower_bound(middle - width);
+            for (auto at = std::ranges::lower_bound(angles_, std::pair{middle - width, 0});
                  at != angles_.end() && at->first <= middle + width; ++at) {
                 found.push_back(at->second);
             }
@@ -109,7 +109,7 @@ private:
     double length_ = 0;
     DMat3 axes_{1};
     double shortest_ = HUGE_VAL;
-    std::multimap<double, int> angles_;
+    std::vector<std::pair<double, int>> angles_; ///< rising, each with its ray
 };
 
 /// Puts a marker at the point nearest its rays. False unless it is near them all.
@@ -184,7 +184,7 @@ std::vector<Marker> meetings(std::span<const View> views, const Sightlines& line
                         continue;
                     }
                     add_other_views(marker, lines[a][own], orders, lines, tolerance_mm);
-                    if (known.insert(marker.shadows).second) {
+                    if (view_count(marker) == 2 || known.insert(marker.shadows).second) {
                         found.push_back(marker);
                     }
                 }
@@ -235,13 +235,13 @@ std::vector<Marker> triangulate(std::span<const View> views, double tolerance_mm
         unpaired += std::ssize(lines.emplace_back(sightlines_of(view)));
     }
     std::vector<Marker> markers;
-    std::map<std::pair<std::size_t, int>, std::size_t> owners; // of each view's shadows
+    std::vector owners(views.size(), std::vector<std::optional<std::size_t>>(max_shadows));
     for (const Marker& meeting : meetings(views, lines, tolerance_mm)) {
         bool taken = false;
         for (std::size_t view = 0; view < views.size(); ++view) {
-            if (const auto owner = owners.find({view, meeting.shadows[view].value_or(-1)});
-                owner != owners.end()) {
-                Marker& marker = markers[owner->second];
+            const std::optional<int> shadow = meeting.shadows[view];
+            if (const auto owner = shadow ? owners[view][*shadow] : std::nullopt) {
+                Marker& marker = markers[*owner];
                 taken = true;
                 marker.ambiguous |= view_count(marker) == view_count(meeting) &&
                                     meeting.residual_mm < marker.residual_mm + tolerance_mm / 4;
@@ -252,7 +252,7 @@ std::vector<Marker> triangulate(std::span<const View> views, double tolerance_mm
         }
         for (std::size_t view = 0; view < views.size(); ++view) {
             if (const std::optional<int> shadow = meeting.shadows[view]) {
-                owners[{view, *shadow}] = markers.size();
+                owners[view][*shadow] = markers.size();
             }
         }
         markers.push_back(meeting);
