@@ -40,43 +40,57 @@ enum class Blocks : std::uint8_t {
     unlike,  ///< each has its own variance for a history
 };
 
-/// The blocks before the one that is being closed.
-struct EarlierBlocks {
-    double histories;
-    double growth; ///< the new block's histories over theirs
-    int count;
+/// The blocks before the one that is being closed. Only differences need doubles, which are slow on
+/// most GPUs.
+class EarlierBlocks {
+public:
+    EarlierBlocks(double histories, int count, double new_histories)
+        : per_history_(1 / histories), per_new_total_(1 / (histories + new_histories)),
+          growth_(new_histories / histories), count_(static_cast<float>(count)),
+          to_variance_(static_cast<float>(histories / (count - 1))),
+          per_growth_(static_cast<float>(1 / growth_)),
+          per_departure_(static_cast<float>(1 / (growth_ * (1 + growth_)))) {}
 
     /// Blocks that seldom hold a score nearly always show too little spread. So the new block's
     /// square is averaged only with those of the blocks that were large enough, and the others
     /// count as the few that their histories would fill.
     KERMA_HD double correction(double squares, double before, double block) const {
         constexpr float blocks_per_doubling = 4;
-        const double variance = variance_of(squares, before);
-        const auto scores = static_cast<float>(variance > 0 ? growth * before * before / variance
-                                               : before > 0 ? HUGE_VAL
-                                                            : 0);
-        const float telling =
-            1 + static_cast<float>(1 / growth) + blocks_per_doubling * log2f(greater(scores, 1));
-        const double departure = block - growth * before;
-        return greater(static_cast<float>(count) / telling - 1, 0) *
-               (departure * departure / (growth * (1 + growth)) - variance) / histories;
+        const float variance = variance_of(squares, before);
+        const auto sum = static_cast<float>(before);
+        if (sum > 0 && variance <= 0) {
+            return 0;
+        }
+        const float scores = sum > 0 ? sum / (variance * per_growth_) * sum : 0; // due in the block
+        const float telling = 1 + per_growth_ + blocks_per_doubling * log2f(greater(scores, 1));
+        return per_history_ * (greater(count_ / telling - 1, 0) *
+                               (departure_squared(before, block) * per_departure_ - variance));
     }
 
     /// A block's departure from the mean before it has the variance of that block, and of that
     /// mean; the second part is known, and is taken off.
     KERMA_HD double unlike_squares(double squares, double before, double block) const {
-        const double departure = block - growth * before;
+        const float variance =
+            variance_of(squares, before) * (1 - 1 / (per_growth_ * per_growth_)) +
+            departure_squared(before, block);
         const double sum = before + block;
-        return ((variance_of(squares, before) * (1 - growth * growth) + departure * departure) *
-                    count +
-                sum * sum) /
-               (histories * (1 + growth));
+        return (variance * count_ + sum * sum) * per_new_total_;
     }
 
+private:
     /// Of their sum.
-    KERMA_HD double variance_of(double squares, double sum) const {
-        return (squares * histories - sum * sum) / (count - 1);
+    KERMA_HD float variance_of(double squares, double sum) const {
+        return static_cast<float>(squares - sum * sum * per_history_) * to_variance_;
     }
+
+    KERMA_HD float departure_squared(double before, double block) const {
+        const auto departure = static_cast<float>(block - growth_ * before);
+        return departure * departure;
+    }
+
+    double per_history_, per_new_total_;
+    double growth_; ///< the new block's histories over theirs
+    float count_, to_variance_, per_growth_, per_departure_;
 };
 
 template <Blocks Kind>
@@ -253,15 +267,15 @@ void Tally::close_block(std::uint64_t histories) {
         return;
     }
     const auto close = [&]<Blocks Kind>() {
-        const auto before = static_cast<double>(histories_);
         launch(device_, sums_.size(),
-               CloseBlock<Kind>{{open_.data(), copies_, stride_},
-                                open_.data(),
-                                sums_.data(),
-                                squares_.data(),
-                                1 / static_cast<double>(histories),
-                                {before, static_cast<double>(histories) / before, blocks_},
-                                full_.data()});
+               CloseBlock<Kind>{
+                   {open_.data(), copies_, stride_},
+                   open_.data(),
+                   sums_.data(),
+                   squares_.data(),
+                   1 / static_cast<double>(histories),
+                   {static_cast<double>(histories_), blocks_, static_cast<double>(histories)},
+                   full_.data()});
     };
     if (unlike_blocks_ && blocks_ >= 2 && histories <= histories_) {
         close.operator()<Blocks::unlike>();

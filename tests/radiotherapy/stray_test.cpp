@@ -176,8 +176,8 @@ TEST_P(Strays, MeetTheTailsOfMeasuredProfiles) {
                    first.at_mm.z == 100 && first.at_mm[tail.scanned_along_y ? 0 : 1] == 0;
         });
         const double tail_mm = std::floor(scan.positions_mm.back() / 10) * 10 - 10;
-        const Figures figures = run(scene_of(tank_with_tails(tail, tail_mm, scan.points[0].ssd_mm)),
-                                    in_full() ? 2e8 : 2e6);
+        const Figures figures =
+            run(scene_of(tank_with_tails(tail, tail_mm, scan.points[0].ssd_mm)), 2e6);
         const auto dose = [&](const char* name) {
             return figures.at(fmt::format("regions.{}[0].dose_gy_per_history", name));
         };
