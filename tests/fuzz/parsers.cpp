@@ -95,6 +95,15 @@ Parser of_volumes(const std::string& extension, const SeedMaker& more) {
     });
 }
 
+/// A header, and for its voxels any gzip stream that is long enough.
+SeedMaker compressed(const std::string& header, const SeedMaker& others = given({})) {
+    return [header, others](Folder folder) {
+        Seeds all = others(folder);
+        all.push_back(header + volume_bytes(folder, "nii.gz"));
+        return all;
+    };
+}
+
 void read_any_mesh(const fs::path& file, Warnings& warnings) {
     read_mesh(file, warnings);
 }
@@ -287,13 +296,18 @@ std::vector<Parser> binary_parsers() {
         of_volumes(
             "nrrd",
             stored({"faults/formats/volume/ascii.nrrd", "faults/formats/volume/units_cm.nrrd"},
-                   given({"NRRD0004\ntype: short\ndimension: 2\nsizes: 2 1\nspacings: 1 "
-                          "2\nendian: big\nbyte skip: 1\nencoding: raw\n\n-abcd",
-                          "NRRD0005\n# a\ntype: uchar\ndimension: 4\nsizes: 1 1 1 1\nspace: "
-                          "RAST\nspace directions: (1,0,0,0) (0,1,0,0) (0,0,1,0) none\n"
-                          "space units: \"cm\"\nline skip: 1\nbyte skip: -1\nencoding: "
-                          "raw\ndata file: seed.nrrd\n"}))),
-        of_volumes("mha", given({})),
+                   compressed(
+                       "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 2\nspacings: 1 1 1\nbyte "
+                       "skip: 3\nencoding: gzip\n\n",
+                       given({"NRRD0004\ntype: short\ndimension: 2\nsizes: 2 1\nspacings: 1 "
+                              "2\nendian: big\nbyte skip: 1\nencoding: raw\n\n-abcd",
+                              "NRRD0005\n# a\ntype: uchar\ndimension: 4\nsizes: 1 1 1 1\nspace: "
+                              "RAST\nspace directions: (1,0,0,0) (0,1,0,0) (0,0,1,0) none\n"
+                              "space units: \"cm\"\nline skip: 1\nbyte skip: -1\nencoding: "
+                              "raw\ndata file: seed.nrrd\n"})))),
+        of_volumes("mha",
+                   compressed("NDims = 3\nDimSize = 2 2 2\nElementSpacing = 1 1 1\nElementType = "
+                              "MET_UCHAR\nCompressedData = True\nElementDataFile = LOCAL\n")),
         of_volumes("nii",
                    [](Folder folder) {
                        return Seeds{NiftiBytes().bytes, volume_bytes(folder, "nii.gz")};
