@@ -1,9 +1,11 @@
 #include "compute/study/kept_result.h"
 
 #include "compute/io/files.h"
+#include "compute/io/scene/scene_file.h"
 #include "compute/model/neutron_result.h"
 #include "compute/pet/result.h"
 #include "compute/study/sealed_file.h"
+#include "compute/study/structures/edited_structures.h"
 
 namespace kerma {
 namespace {
@@ -174,6 +176,18 @@ bool KeptResult::is_of(const LoadedScene& loaded, const Checksum& inputs) const 
     RunIdentity present(loaded);
     present.version = identity.version;
     return inputs == study_inputs && !present.difference(identity);
+}
+
+std::optional<Scene> KeptResult::scene_of_run(const Scene& scene, const LoadedScene& loaded) const {
+    const Scene own = parse_scene(identity.scene, "its scene", "/");
+    const std::vector<StructureEdit>& edits = own.structures.edits;
+    if (edits == scene.structures.edits ||
+        scene_difference(deciding_edits_only(loaded.scene), deciding_edits_only(own))) {
+        return std::nullopt;
+    }
+    Scene earlier = scene;
+    earlier.structures.edits = edits;
+    return earlier;
 }
 
 Snapshot KeptResult::completed_by(const Snapshot& fresh) const {

@@ -17,7 +17,10 @@ struct KeptResult {
 
     /// Whether it is what this scene gives.
     bool is_of(const LoadedScene& loaded, const Checksum& inputs) const;
-    /// With those parts from a snapshot of the same scene.
+    /// A run goes on while structures that it does not depend on are edited. If `scene`, which gave
+    /// `loaded`, differs from the run's only by such edits, this returns it as the run had it.
+    std::optional<Scene> scene_of_run(const Scene& scene, const LoadedScene& loaded) const;
+    /// With the parts that it lacks from a snapshot of the same scene.
     Snapshot completed_by(const Snapshot& fresh) const;
 };
 

@@ -161,8 +161,9 @@ private:
                                     }
                                 }};
         progress.report(0);
-        const std::shared_ptr<LoadedScene> loaded =
-            simulation_.prepare(scene, orders.device, progress);
+        std::shared_ptr<LoadedScene> loaded = simulation_.prepare(scene, orders.device, progress);
+        const std::optional<KeptResult> kept =
+            orders.kept.empty() ? std::nullopt : read_kept(orders, loaded, progress);
         if (!start_within_time_limit(*simulation_, *loaded, progress)) {
             shown_ = {
                 .revision = shown_.revision, .result_revision = shown_.revision, .loaded = loaded};
@@ -184,7 +185,7 @@ private:
         take_picture();
         shown_.study_inputs = {};
         simulation_->add_inputs(shown_.study_inputs);
-        const bool ended = !orders.kept.empty() && show_kept(orders.kept, *loaded);
+        const bool ended = kept && show_kept(*kept, *loaded);
         shown_.loaded = loaded;
         shown_.result_revision = shown_.revision;
         if (ended) {
@@ -206,9 +207,21 @@ private:
         wake_.wait_for(lock, 40ms, [this] { return waiting_ || cancelled_; });
     }
 
+    /// Loads the scene again if the kept run had other structures.
+    std::optional<KeptResult> read_kept(const Orders& orders, std::shared_ptr<LoadedScene>& loaded,
+                                        const Progress& progress) try {
+        KeptResult kept = read_kept_result(orders.kept, simulation_.device());
+        if (const std::optional<Scene> earlier = kept.scene_of_run(orders.scene.value(), *loaded)) {
+            loaded = simulation_.prepare(*earlier, orders.device, progress);
+        }
+        return kept;
+    } catch (const InputError& error) {
+        loaded->warnings.push_back(fmt::format("The result is computed again: {}.", error.what()));
+        return std::nullopt;
+    }
+
     /// Returns whether there is nothing more to compute.
-    bool show_kept(const std::filesystem::path& file, LoadedScene& loaded) try {
-        const KeptResult kept = read_kept_result(file, simulation_.device());
+    bool show_kept(const KeptResult& kept, const LoadedScene& loaded) {
         if (!kept.is_of(loaded, shown_.study_inputs)) {
             return false;
         }
@@ -219,9 +232,6 @@ private:
             shown_.is_kept = true;
         }
         return kept.ended;
-    } catch (const InputError& error) {
-        loaded.warnings.push_back(fmt::format("The result is computed again: {}.", error.what()));
-        return false;
     }
 
     const Pace& pace() const { return simulation_.device().is_cuda() ? gpu_pace : cpu_pace; }

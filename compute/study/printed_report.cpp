@@ -1,5 +1,6 @@
 #include "compute/study/printed_report.h"
 
+#include "compute/core/figure_text.h"
 #include "compute/core/text.h"
 #include "compute/core/version.h"
 #include "compute/io/dicom/dicom_file.h"
@@ -17,12 +18,7 @@ std::string with_sigma(const Figure& figure) {
     if (figure.is_unreached()) {
         return fmt::format("< {:.2g}", figure.upper_bound());
     }
-    if (figure.sigma < 1e-5 || figure.sigma > 1e4) {
-        return figure.sigma > 0 ? fmt::format("{:.4g} ± {:.2g}", figure.value, figure.sigma)
-                                : fmt::format("{:.4g}", figure.value);
-    }
-    const int decimals = std::max(0, 1 - static_cast<int>(std::floor(std::log10(figure.sigma))));
-    return fmt::format("{:.{}f} ± {:.{}f}", figure.value, decimals, figure.sigma, decimals);
+    return figure.sigma > 0 ? plus_minus(figure) : fmt::format("{:.4g}", figure.value);
 }
 
 Figure figure_in(const Json& json) {

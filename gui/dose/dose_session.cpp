@@ -201,7 +201,7 @@ Legend DoseSession::legend() const {
         return {{ColourMap::inferno, linear, now.layer_top}, "Standard error", {1, "%"}};
     case Layer::difference:
         return {{ColourMap::signs, symmetric, now.layer_top},
-                "Dose less reference",
+                "Dose − reference",
                 {now.layer_top, unit}};
     case Layer::ratio:
         return {{ColourMap::diverging, linear, now.layer_top}, "Dose over reference", {}};

@@ -25,9 +25,7 @@ Scene problem_of(Scene scene) {
 
 /// What of that decides the result.
 Scene deciding_part(const Scene& whole) {
-    Scene scene = problem_of(whole);
-    scene.structures.edits.resize(edits_that_matter(scene));
-    return scene;
+    return deciding_edits_only(problem_of(whole));
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "gui/widgets/text.h"
 
+#include "compute/core/figure_text.h"
+
 #include <QLabel>
 #include <QLocale>
 
@@ -50,13 +52,7 @@ ScaledUnit::ScaledUnit(double typical, const std::string& unit) {
 }
 
 QString ScaledUnit::number(const Figure& figure) const {
-    const double sigma = figure.sigma * factor;
-    if (!(sigma >= 1e-5)) {
-        return number(figure.value) + " ± " + rounded(sigma, 2);
-    }
-    const int decimals = std::max(0, 1 - static_cast<int>(std::floor(std::log10(sigma))));
-    return QString::number(figure.value * factor, 'f', decimals) + " ± " +
-           QString::number(sigma, 'f', decimals);
+    return qt(plus_minus(figure * factor));
 }
 
 std::vector<double> round_ticks(double low, double high, double count) {

@@ -220,7 +220,7 @@ TEST_F(OneScene, APinAProfileAndAnIsodoseMeshComeBackAfterTheFolderMoves) {
     EXPECT_EQ(session().reference()->whole->values, pinned);
     EXPECT_EQ(session().display().profile_line, saved.profile_line);
     EXPECT_EQ(session().display().locked_top, saved.locked_top);
-    EXPECT_EQ(session().legend().title, "Dose less reference");
+    EXPECT_EQ(session().legend().title, "Dose − reference");
     EXPECT_EQ(frame().meshes.newest("Isodose")->count(), triangles);
     expect_same(bare_picture(view("Coronal")), slice);
 
@@ -258,6 +258,37 @@ TEST_F(OneScene, EachStudysResultIsKeptUnlessTheSceneHasChangedOrItIsDamaged) {
     open_again(folder / "brief.toml");
     EXPECT_FALSE(frame().runner.latest().is_kept);
     EXPECT_FALSE(frame().runner.latest().result.empty());
+}
+
+TEST_F(OneScene, AResultIsKeptWhenStructuresWereEditedAfterItsRun) {
+    Scene head = open_scene("example:head");
+    head.run.histories = 2e4;
+    head.structures.edits = {
+        {.name = "spot"},
+        {.name = "spot", .kind = EditKind::paint, .points_mm = {{0, 0, 0}}, .radius_mm = 5}};
+    load(head);
+    const std::vector<float> computed = session().quantity()->mean.to_host();
+    head.structures.edits.back().radius_mm = 10;
+    frame().document.edit("Paint", head);
+    settle();
+    const fs::path file = folder / "head.toml";
+    for (int time = 0; time < 2; ++time) { // a kept result is saved again too
+        fs::remove(file);
+        save_as(file);
+        open_again(file);
+        EXPECT_TRUE(session().live().is_kept);
+        EXPECT_EQ(session().quantity()->mean.to_host(), computed);
+        const StructureSet& shown = *session().live().loaded->structures;
+        EXPECT_NEAR(shown.structures.at(shown.find("spot").value()).volume_cm3, 4.19, 0.2);
+    }
+
+    head.structures.overrides = {{.name = "spot", .material = "Pb"}}; // now its size matters
+    load(head);
+    save_as(folder / "lead.toml");
+    head.structures.edits.back().radius_mm = 5;
+    write_scene(head, folder / "lead.toml");
+    open_again(folder / "lead.toml");
+    EXPECT_FALSE(session().live().is_kept);
 }
 
 TEST_F(OneScene, AMarkerBecomesAnObjectAndATarget) {

@@ -1,5 +1,6 @@
 // The effective dose of a scan that holds only a part of the body.
 #include "compute/io/volume/volume_file.h"
+#include "compute/study/dose/quantity_list.h"
 #include "compute/study/scene_loader.h"
 #include "tests/imaging/scenes.h"
 
@@ -103,6 +104,16 @@ TEST_P(PartOfABody, TissuesThatAreNotDrawnAreEstimated) {
         beam);
     fmt::print("{:.4f} of the whole body's\n", ratio(found, expected).value);
     EXPECT_TRUE(agree(found, expected, 0.1));
+}
+
+TEST(EffectiveDose, TellsTheShareOfTissuesWithNoStructure) {
+    using enum TissueDose::Coverage;
+    const PatientDose patient{
+        .effective_sv = Figure{1},
+        .tissues = {{.name = "lungs", .weight = 0.12, .coverage = whole, .gy = {2}},
+                    {.name = "liver", .weight = 0.04, .coverage = cut_off, .gy = {1}},
+                    {.name = "breasts", .weight = 0.12, .coverage = missing, .gy = {6}}}};
+    EXPECT_NEAR(estimated_percent(patient), 72, 1e-9);
 }
 
 TEST_P(PartOfABody, WithNoOrgansEndInItHasNone) {

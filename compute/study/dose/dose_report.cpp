@@ -163,12 +163,16 @@ void add_summary(const DoseResult& result, TextRows& head) {
                                         quantity.unit, result.photons ? "" : "/history")});
         }
     }
-    for (const auto& [title, coverage] :
-         {std::pair{"Tissues cut off", TissueDose::Coverage::cut_off},
-          {"Tissues not drawn", TissueDose::Coverage::missing}}) {
-        if (const std::string names = tissues_that_are(coverage, result.patient); !names.empty()) {
-            head.push_back({title, names});
-        }
+    if (const std::string names = tissues_that_are(TissueDose::Coverage::cut_off, result.patient);
+        !names.empty()) {
+        head.push_back({"Tissues cut off", names});
+    }
+    const std::string absent = tissues_that_are(TissueDose::Coverage::missing, result.patient);
+    if (const double percent = estimated_percent(result.patient); percent > 0) {
+        head.push_back({"Tissues estimated",
+                        fmt::format("{} ({:.1f} % of the effective dose)", absent, percent)});
+    } else if (!absent.empty()) {
+        head.push_back({"Tissues missing", absent});
     }
     for (const DetectorReading& detector : result.detectors) {
         head.push_back(

@@ -64,6 +64,15 @@ inline bool has_dose(const TissueDose& tissue) {
     return tissue.coverage == TissueDose::Coverage::whole || tissue.gy != Figure{};
 }
 
+/// The share of the effective dose that is in tissues with no structure.
+inline double estimated_percent(const PatientDose& patient) {
+    double sv = 0;
+    for (const TissueDose& tissue : patient.tissues) {
+        sv += tissue.coverage == TissueDose::Coverage::missing ? tissue.weight * tissue.gy.value : 0;
+    }
+    return sv > 0 && patient.effective_sv ? 100 * sv / patient.effective_sv->value : 0;
+}
+
 inline const char* coverage_word(TissueDose::Coverage coverage) {
     return std::array{"whole", "cut off", "missing"}.at(static_cast<std::size_t>(coverage));
 }

@@ -289,6 +289,11 @@ std::size_t edits_that_matter(const Scene& scene) {
     return count;
 }
 
+Scene deciding_edits_only(Scene scene) {
+    scene.structures.edits.resize(edits_that_matter(scene));
+    return scene;
+}
+
 void rename_structure(Scene& scene, const std::string& from, const std::string& to) {
     scene.structures.edits.push_back({.name = from, .kind = EditKind::rename, .to = to});
     for_each_structure_name(scene,

@@ -24,6 +24,8 @@ std::shared_ptr<const StructureSet> edited_structures(const UneditedStructures& 
 
 /// How many of the first steps can change what a run transports, or a mesh is made of.
 std::size_t edits_that_matter(const Scene& scene);
+/// Without the steps after those.
+Scene deciding_edits_only(Scene scene);
 
 /// Renames a structure, and makes all that named it follow.
 void rename_structure(Scene& scene, const std::string& from, const std::string& to);

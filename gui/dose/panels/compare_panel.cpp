@@ -137,8 +137,8 @@ QWidget* make_compare_panel(DoseSession& session) {
     QLabel* scale = hint();
     scale->setObjectName("best scale");
     form->add(scale);
-    form->add_switches({{"Use that scale for gamma", &Display::fit_scale,
-                         "Multiply the live dose by it, for the gamma index"}});
+    form->add_switches({{"Fit the dose's scale for gamma", &Display::fit_scale,
+                         "Multiply the live dose by the factor that fits the reference best"}});
 
     form->follow([=, &session](const Display&) {
         const Measurement& measured = session.measurement();

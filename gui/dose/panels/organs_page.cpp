@@ -203,6 +203,9 @@ private:
             return "Load structures, with File > Load Structures, or make them, with View > "
                    "Structures.";
         }
+        if (session_.live().result.dose) {
+            return "Measuring the structures…";
+        }
         return std::ranges::none_of(scene.sources, &Source::enabled)
                    ? "There is no dose. Check or add a source, or load a dose in Compare."
                    : "Organ doses appear once the run has a dose.";

@@ -4,6 +4,10 @@
 namespace kerma::gui {
 namespace {
 
+constexpr const char* estimate =
+    "These tissues have no structure, so their doses are taken where the built-in adult has them. "
+    "The ± is only the run's noise.";
+
 std::vector<ResultRow> quantity_rows(const DoseResult& result) {
     std::vector<ResultRow> rows;
     if (const char* const lack = effective_dose_lack(result.patient)) {
@@ -21,6 +25,10 @@ std::vector<ResultRow> quantity_rows(const DoseResult& result) {
             if (figure == result.patient.effective_sv &&
                 !std::ranges::all_of(result.patient.tissues, has_dose)) {
                 rows.back().name += ", less missing tissues";
+            }
+            if (const double percent = estimated_percent(result.patient);
+                percent > 0 && quantity.figure == &PatientDose::effective_sv) {
+                rows.push_back({"Of that, estimated (%)", {{.value = percent, .reason = estimate}}});
             }
         }
     }

@@ -246,7 +246,7 @@ Work neutron_batch(const Trial& trial) {
 } // namespace
 
 std::vector<Growth> growing_studies() {
-    return {{"kerma: histories and voxels", kerma_dose},
+    return {{"kerma in matter: histories and voxels", kerma_dose},
             {"absorbed dose: histories and voxels", absorbed_dose},
             {"CT phantom: voxels", ct_phantom},
             {"organ doses: organs and voxels", organs},
