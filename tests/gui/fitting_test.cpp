@@ -14,8 +14,8 @@ constexpr const char* room_left_script = R"sh(
 openbox & manager=$!
 until xdotool get_num_desktops >/dev/null 2>&1; do kill -0 $manager || exit; sleep 0.1; done
 "$0" --device cpu "$1" & kerma=$!
-window=$(timeout 60 xdotool search --sync --onlyvisible --name ' Kerma$')
-xwininfo -id "$window" | grep Corners >&2
+window=$(timeout 60 xdotool search --sync --onlyvisible --name ' Kerma$') &&
+    xwininfo -id "$window" | grep Corners >&2
 kill $kerma $manager
 )sh";
 
