@@ -68,7 +68,8 @@ inline bool has_dose(const TissueDose& tissue) {
 inline double estimated_percent(const PatientDose& patient) {
     double sv = 0;
     for (const TissueDose& tissue : patient.tissues) {
-        sv += tissue.coverage == TissueDose::Coverage::missing ? tissue.weight * tissue.gy.value : 0;
+        sv +=
+            tissue.coverage == TissueDose::Coverage::missing ? tissue.weight * tissue.gy.value : 0;
     }
     return sv > 0 && patient.effective_sv ? 100 * sv / patient.effective_sv->value : 0;
 }

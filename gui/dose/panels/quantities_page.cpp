@@ -28,7 +28,8 @@ std::vector<ResultRow> quantity_rows(const DoseResult& result) {
             }
             if (const double percent = estimated_percent(result.patient);
                 percent > 0 && quantity.figure == &PatientDose::effective_sv) {
-                rows.push_back({"Of that, estimated (%)", {{.value = percent, .reason = estimate}}});
+                rows.push_back(
+                    {"Of that, estimated (%)", {{.value = percent, .reason = estimate}}});
             }
         }
     }
