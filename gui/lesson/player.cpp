@@ -59,6 +59,7 @@ void LessonPlayer::close() {
     lesson_.reset();
     restore_views_();
     applied_.clear();
+    told_.clear();
     option_meshes_.clear();
     record_.clear();
     predictions_.clear();
@@ -98,6 +99,7 @@ void LessonPlayer::move_to(std::size_t step, const ControlValues& values, const 
         visited_.erase(visited_.begin());
     }
     caught_up_ = false;
+    told_.clear();
     frame.document.edit(what, now_.setup.scene, gesture);
     follow_document();
 }
@@ -178,7 +180,7 @@ void LessonPlayer::measure(const Figures& figures) {
             measured_[i] = value_of(*lesson_, reading.measured, now_.values, figures);
         } catch (const InputError& error) {
             // Until the end a figure may only be late, and the user's own scene may lack it.
-            if (caught_up_ && !scene_differs_) {
+            if (caught_up_ && !scene_differs_ && told_.insert(error.what()).second) {
                 window_.frame().banner.say(Banner::Topic::error,
                                            qt(lesson_->name) + ": " + error.what());
             }

@@ -3,6 +3,8 @@
 #include "compute/lesson/setup.h"
 #include "gui/frame/workspace.h"
 
+#include <set>
+
 namespace kerma::gui {
 
 class Workbench;
@@ -71,6 +73,8 @@ private:
     State now_;
     std::vector<State> visited_; ///< so that Undo brings the controls back with the scene
     std::map<std::string, std::string> applied_;
+    /// The readings' faults since the last move. Said again, they would replace newer messages.
+    std::set<std::string> told_;
     std::function<void()> restore_views_;
     bool scene_differs_ = false;
     std::vector<SceneMesh> option_meshes_; ///< that `window.surface` has added to the scene

@@ -88,7 +88,10 @@ TEST_F(Lessons, ATeachersCopyOpensAndItsFaultsAreNamed) {
         {qt(folder.write("typo.lesson", text.replace("counter[0]", "counter[1]").toStdString()))});
     settle();
     EXPECT_TRUE(said(Banner::Topic::error).contains("Did you mean 'regions.counter[0]"));
+
+    // Any job makes the open lesson measure again. Its old fault must not replace the newer one.
     window().files().open({"lesson:atenuation"});
+    frame().jobs.run_in_steps({}, [this] { return player().settled() ? 0.0 : 1.0; }, [] {});
     settle();
     EXPECT_TRUE(said(Banner::Topic::error).contains("Did you mean 'attenuation'"));
 }
