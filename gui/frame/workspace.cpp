@@ -143,6 +143,7 @@ QDockWidget* Workspace::add_dock(QWidget* content, Qt::DockWidgetArea area,
     toggle->setIcon(icon(command.icon));
     toggle->setShortcut(command.keys);
     toggle->setToolTip(command.text + " (" + command.keys.toString() + ')');
+    connect(toggle, &QAction::triggered, this, [this] { panels_chosen_ = true; });
     return dock;
 }
 

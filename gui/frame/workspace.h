@@ -94,6 +94,9 @@ public:
     QStringList panels() const;
     /// Shows these, and hides the others. Throws InputError for a name that none has.
     void show_panels(const QStringList& names);
+    /// Whether the user has opened or closed one since the document came.
+    bool panels_chosen() const { return panels_chosen_; }
+    void forget_choice_of_panels() { panels_chosen_ = false; }
 
     /// While it is so, no panel opens by itself.
     bool bare() const { return bare_layout_.has_value(); }
@@ -117,6 +120,7 @@ protected:
 
 private:
     std::optional<QByteArray> bare_layout_;
+    bool panels_chosen_ = false;
 };
 
 struct WorkspaceKind {

@@ -195,6 +195,7 @@ void MainWindow::leave_document() {
         frame_.while_painting([this] { graphics_.canvas().store().trim(); });
     });
     study_.reset();
+    std::ranges::for_each(workspaces(), &Workspace::forget_choice_of_panels);
     using enum Banner::Topic;
     for (const Banner::Topic topic : {run_error, error, warning, remark, notice}) {
         frame_.banner.say(topic, {});
@@ -224,8 +225,9 @@ void MainWindow::keep(Keeping& keeping) {
     if (workspace().study() != study_) {
         view.workspace = workspace().objectName().toStdString();
     }
-    // The panels settle the views' sizes. A scene that has no view of its own leaves them alone.
-    if (view != KeptView{} && !workspace().bare()) {
+    // The panels settle the views' sizes, so a view of the scene's own keeps them too.
+    const bool chosen = workspace().panels_chosen() || !document_.scene().kept.view.panels.empty();
+    if ((chosen || view != KeptView{}) && !workspace().bare()) {
         for (const QString& name : workspace().panels()) {
             view.panels.push_back(name.toStdString());
         }

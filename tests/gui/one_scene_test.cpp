@@ -291,6 +291,24 @@ TEST_F(OneScene, AResultIsKeptWhenStructuresWereEditedAfterItsRun) {
     EXPECT_FALSE(session().live().is_kept);
 }
 
+TEST_F(OneScene, APanelThatOpensByItselfStaysClosedOnceTheUserHasClosedIt) {
+    Scene tank = water_box();
+    Region& chamber = tank.regions.emplace_back();
+    chamber.name = "chamber";
+    chamber.shape.size_mm = DVec3{20};
+    load(tank);
+    ASSERT_TRUE(window().workspace().panels().contains("Materials and regions"));
+    keys("F10");
+    settle();
+    const fs::path file = folder / "tank.toml";
+    for (int time = 0; time < 2; ++time) { // the choice outlasts a save that does not repeat it
+        fs::remove(file);
+        save_as(file);
+        open_again(file);
+        EXPECT_EQ(window().workspace().panels().join(", "), "Scene") << time;
+    }
+}
+
 TEST_F(OneScene, AMarkerBecomesAnObjectAndATarget) {
     Scene marked = water_box();
     marked.kept.markers = {{"M1", {0, -130, 20}}};

@@ -5,6 +5,7 @@
 #include "compute/io/scene/scene_file.h"
 #include "compute/io/volume/volume_file.h"
 #include "compute/scene/aperture.h"
+#include "compute/study/open_scene.h"
 #include "gui/dose/plan/beams_eye_view.h"
 #include "gui/widgets/chart.h"
 #include "gui/widgets/result_table.h"
@@ -99,6 +100,20 @@ TEST_F(Planning, FourBeamsAreFittedPrescribedAndExported) {
                           dose.values)[0]
                     .dose_to_percent(95),
                 50, 0.5);
+}
+
+TEST_F(Planning, OrgansMeansAreSeenBesideTheBeamsOnASmallScreen) {
+    Scene plan = open_scene("example:four-field-box");
+    plan.run.histories = 1e5;
+    load(plan);
+    keys("F10");
+    settle();
+    ASSERT_EQ(window().workspace().panels().join(", "), "Scene, Organs, Beams");
+    const auto& organs = find<ResultTable>("organs");
+    const int mean = 3;
+    ASSERT_TRUE(organs.headerItem()->text(mean).startsWith("Mean"));
+    EXPECT_LE(organs.columnViewportPosition(mean) + organs.columnWidth(mean),
+              organs.viewport()->width());
 }
 
 TEST_F(Planning, LeavesJawsAndTheGantryAreDragged) {

@@ -3,6 +3,7 @@
 #include "gui/widgets/controls.h"
 #include "gui/widgets/inputs.h"
 
+#include <QHeaderView>
 #include <QInputDialog>
 #include <QToolButton>
 
@@ -272,6 +273,12 @@ private:
                 usual || !shown_.request.columns.empty());
         }
         table_->set_rows(headings, std::move(rows), unseen);
+        // On the screen volume and mass come last, so that a narrow table still shows the doses.
+        QHeaderView& header = *table_->header();
+        if (const int last = header.count() - 1; header.visualIndex(2) != last) {
+            header.moveSection(header.visualIndex(1), last);
+            header.moveSection(header.visualIndex(2), last);
+        }
     }
 
     void refresh_chart() {
