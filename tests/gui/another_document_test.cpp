@@ -99,7 +99,6 @@ struct AnotherDocument : WindowTest {
                 settle();
             }
         }
-        frame().banner.say(Banner::Topic::notice, {});
     }
 
     void expect_nothing_left() {

@@ -132,7 +132,6 @@ TEST_F(PaperFigures, NoDifferenceLeavesTheAnatomyAsItIs) {
     open_tab("Compare");
     pick("Show", "Difference");
     settle();
-    frame().banner.say(Banner::Topic::notice, {});
     EXPECT_TRUE(bare_picture(view("Axial")) == anatomy);
 }
 

@@ -53,7 +53,6 @@ struct OneScene : WindowTest {
     }
 
     QImage views_on_screen() {
-        frame().banner.say(Banner::Topic::notice, {});
         move(window(), {5, 5});
         return on_screen(*window().workspace().centralWidget());
     }
@@ -210,7 +209,6 @@ TEST_F(OneScene, APinAProfileAndAnIsodoseMeshComeBackAfterTheFolderMoves) {
     open_tab("Dose");
     save_as(folder / "here/tank.toml");
     const Display saved = session().display();
-    frame().banner.say(Banner::Topic::notice, {});
     const QImage slice = bare_picture(view("Coronal"));
 
     fs::rename(folder / "here", folder / "there");

@@ -114,8 +114,7 @@ protected:
     void check_screen(const QString& after) {
         frame().runner.set_paused(true);
         settle();
-        frame().banner.say(Banner::Topic::notice, {}); // it would go by itself at any moment
-        on_screen(window());                           // so that the last patch has been painted
+        on_screen(window()); // so that the last patch has been painted
         const QStringList stale = stale_widgets(window(), patches_.take());
         EXPECT_TRUE(stale.isEmpty())
             << stale.join(", ").toStdString() << " in "

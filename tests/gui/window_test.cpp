@@ -94,6 +94,13 @@ TestWindow::~TestWindow() {
 
 void TestWindow::open_window() {
     window_ = std::make_unique<MainWindow>(survey_gpus().first_usable().value_or(Device{}));
+    Banner& banner = frame().banner;
+    QObject::connect(&banner, &Banner::said, [this, &banner](Banner::Topic topic, QString text) {
+        if (topic == Banner::Topic::notice) {
+            last_notice_ = std::move(text);
+            banner.say(topic, {});
+        }
+    });
     window_->setGeometry({{}, size_});
     window_->show();
     wait_until([this] { return window_->windowHandle()->isExposed(); }, "the window");

@@ -42,7 +42,10 @@ public:
     const Scene& scene() { return frame().document.scene(); }
     DoseWorkspace& workspace() { return static_cast<DoseWorkspace&>(window_->workspace()); }
     DoseSession& session() { return workspace().session(); }
-    QString said(Banner::Topic topic) { return frame().banner.text(topic); }
+    /// A notice would leave the screen at any moment. So it is taken off at once, and kept here.
+    QString said(Banner::Topic topic) {
+        return topic == Banner::Topic::notice ? last_notice_ : frame().banner.text(topic);
+    }
 
     /// The visible widget that has this object name. Throws if there is none.
     template <class Widget>
@@ -102,6 +105,7 @@ private:
     void open_window();
 
     QSize size_;
+    QString last_notice_;
     std::unique_ptr<MainWindow> window_;
     std::list<std::function<void(QDialog&)>> answers_;
     QTimer dialog_watch_;
