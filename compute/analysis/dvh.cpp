@@ -88,7 +88,7 @@ std::vector<NoisyVoxel> sample(const StructureCells& structure, const Grid& grid
         }
         const Vec3 step = dose_slope(grid, dose, voxel) / parts;
         const float range = std::abs(step.x) + std::abs(step.y) + std::abs(step.z);
-        NoisyVoxel part{.low = INFINITY, .high = -INFINITY};
+        NoisyVoxel part{.low = INFINITY, .high = -INFINITY, .offset = voxel};
         double cm3 = 0;
         double rises = 0;
         double squares = 0;
@@ -180,12 +180,13 @@ Dvh make_dvh(const Structure& structure, std::span<const NoisyVoxel> voxels, con
     return dvh;
 }
 
-void add_noise(Dvh& dvh, std::span<const NoisyVoxel> voxels, double shared_error) {
+void add_noise(Dvh& dvh, std::span<const NoisyVoxel> voxels, const NoisyDose& field,
+               double shared_error) {
     const auto set = [shared_error](DvhFigure& figure, double error) {
         figure.sigma = std::max(error, shared_error * figure.dose);
     };
-    set(*dvh.least, extreme_error(voxels, &NoisyVoxel::low, dvh.min));
-    set(*dvh.greatest, extreme_error(voxels, &NoisyVoxel::high, dvh.max));
+    set(*dvh.least, extreme_error(voxels, &NoisyVoxel::low, dvh.min, field));
+    set(*dvh.greatest, extreme_error(voxels, &NoisyVoxel::high, dvh.max, field));
     set(*dvh.d95, quantile_error(voxels, dvh.d95->dose));
     if (dvh.d2cc) {
         set(*dvh.d2cc, quantile_error(voxels, dvh.d2cc->dose));
@@ -325,7 +326,7 @@ std::vector<Dvh> make_dvhs(const StructureSet& set, std::span<const StructureCel
                       : std::nullopt);
         }
         if (!sigma.empty() && !voxels.empty()) {
-            add_noise(dvhs[i], voxels, shared_error);
+            add_noise(dvhs[i], voxels, {grid, dose, sigma}, shared_error);
         }
     });
     return dvhs;

@@ -1,8 +1,13 @@
 #include "compute/analysis/dvh_noise.h"
 
+#include "compute/analysis/dose_slope.h"
+#include "compute/core/random.h"
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <vector>
 
 namespace kerma {
@@ -118,6 +123,65 @@ double spread_of(const std::vector<Contender>& all, double shift) {
     return weights > 0 ? sigmas / weights / std::cbrt(weights * weights / squares) : 0;
 }
 
+/// A voxel and the 26 round it: all that its slope depends on. Beyond the grid they are NaN.
+class Neighbourhood {
+public:
+    Neighbourhood(const NoisyDose& field, std::size_t offset) {
+        const IVec3 first = field.grid.voxel(offset) - 1;
+        for (std::size_t i = 0; i < doses_.size(); ++i) {
+            const IVec3 voxel = first + grid_.voxel(i);
+            const bool inside = smallest(voxel) >= 0 && smallest(field.grid.size - voxel) > 0;
+            doses_[i] = inside ? field.values[field.grid.offset(voxel)] : NAN;
+            sigmas_[i] = inside ? field.sigmas[field.grid.offset(voxel)] : 0;
+        }
+    }
+
+    /// With as much noise again, which is uniform.
+    Neighbourhood redrawn(Random& random) const {
+        Neighbourhood drawn = *this;
+        Vec4 uniform{0};
+        for (int i = 0; i < std::ssize(doses_); ++i) {
+            uniform = i % 4 == 0 ? random.draw() : uniform;
+            drawn.doses_[i] += std::numbers::sqrt3_v<float> * (2 * uniform[i % 4] - 1) * sigmas_[i];
+        }
+        return drawn;
+    }
+
+    float dose() const { return doses_[middle]; }
+    /// From the voxel's middle to its highest corner.
+    float rise() const { return glm::dot(glm::abs(dose_slope(grid_, doses_, middle)), Vec3{0.5F}); }
+
+private:
+    static constexpr std::size_t middle = 13;
+    static inline const Grid grid_{.size = IVec3{3}};
+    std::array<float, 27> doses_{}, sigmas_{};
+};
+
+/// How far an extreme moves when the noise is drawn again round the voxels that come nearest to it.
+double redrawn_error(std::span<const NoisyVoxel> voxels, float NoisyVoxel::* end, double dose,
+                     const NoisyDose& field) {
+    const double outwards = end == &NoisyVoxel::high ? 1 : -1;
+    std::vector<NoisyVoxel> nearest(std::min<std::size_t>(voxels.size(), 16));
+    std::ranges::partial_sort_copy(voxels, nearest, [&](const NoisyVoxel& a, const NoisyVoxel& b) {
+        return outwards * a.*end > outwards * b.*end;
+    });
+    std::array<double, 32> moves{};
+    moves.fill(-std::numeric_limits<double>::infinity());
+    for (const NoisyVoxel& voxel : nearest) {
+        const Neighbourhood round(field, voxel.offset);
+        // The structure may reach only a part of the way to the corner.
+        const float way = round.rise() > 0 ? (voxel.*end - round.dose()) / round.rise() : 0;
+        Random random(0, voxel.offset);
+        for (double& move : moves) {
+            const Neighbourhood drawn = round.redrawn(random);
+            const double there = drawn.dose() + std::clamp(way, -1.0F, 1.0F) * drawn.rise();
+            move = std::max(move, outwards * (there - dose));
+        }
+    }
+    return std::sqrt(std::inner_product(moves.begin(), moves.end(), moves.begin(), 0.0) /
+                     moves.size());
+}
+
 } // namespace
 
 double quantile_error(std::span<const NoisyVoxel> voxels, double dose) {
@@ -128,7 +192,8 @@ double quantile_error(std::span<const NoisyVoxel> voxels, double dose) {
     return std::hypot(bias_of(shift, shift_under(all, weight, most_extra)), spread_of(all, shift));
 }
 
-double extreme_error(std::span<const NoisyVoxel> voxels, float NoisyVoxel::* end, double dose) {
+double extreme_error(std::span<const NoisyVoxel> voxels, float NoisyVoxel::* end, double dose,
+                     const NoisyDose& field) {
     const auto distance = [&](const NoisyVoxel& voxel) { return std::abs(voxel.*end - dose); };
     const double first_sigma = std::ranges::min(voxels, {}, distance).sigma;
     double count = 0;
@@ -140,8 +205,9 @@ double extreme_error(std::span<const NoisyVoxel> voxels, float NoisyVoxel::* end
         }
     }
     count = std::max(count, 1.0);
-    return std::max(first_sigma, std::sqrt(variances / count)) *
-           std::sqrt(std::max(2 * std::log(count), 1.0));
+    const double of_first = std::max(first_sigma, std::sqrt(variances / count)) *
+                            std::sqrt(std::max(2 * std::log(count), 1.0));
+    return of_first > 0 ? std::max(of_first, redrawn_error(voxels, end, dose, field)) : 0;
 }
 
 } // namespace kerma

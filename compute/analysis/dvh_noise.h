@@ -3,6 +3,9 @@
 // square: that bias and the spread between runs together.
 #pragma once
 
+#include "compute/model/grid.h"
+
+#include <cstdint>
 #include <span>
 
 namespace kerma {
@@ -14,7 +17,14 @@ struct NoisyVoxel {
     float low = 0;
     float high = 0;
     float cm3 = 0;
-    float sigma = 0; ///< one standard error of the voxel's dose
+    float sigma = 0;          ///< one standard error of the voxel's dose
+    std::uint32_t offset = 0; ///< in the grid
+};
+
+struct NoisyDose {
+    const Grid& grid;
+    std::span<const float> values;
+    std::span<const float> sigmas;
 };
 
 /// Of a dose that some volume exceeds, such as D95. The bias is found by adding more noise, in
@@ -24,7 +34,9 @@ double quantile_error(std::span<const NoisyVoxel> voxels, double dose);
 
 /// Of the least dose, which is that of some voxel's `low`, or of the greatest, some voxel's `high`.
 /// Any of the n voxels within three sigmas of it could have come first, and the first of n normal
-/// draws is expected up to sqrt(2 ln n) sigmas out.
-double extreme_error(std::span<const NoisyVoxel> voxels, float NoisyVoxel::* end, double dose);
+/// draws is expected up to sqrt(2 ln n) sigmas out. Beside a step, where a voxel's slope carries
+/// its neighbours' noise, the error can be larger; that is found by drawing the noise again.
+double extreme_error(std::span<const NoisyVoxel> voxels, float NoisyVoxel::* end, double dose,
+                     const NoisyDose& field);
 
 } // namespace kerma

@@ -171,8 +171,8 @@ protected:
     }
 
     const Grid grid = Grid::centered({20, 20, 20}, DVec3{2}, DVec3{0});
-    const StructureSet set{{block(DVec3{-15}, DVec3{15})}};
-    const std::vector<StructureCells> cells = cut_into_cells(set, grid);
+    StructureSet set{{block(DVec3{-15}, DVec3{15})}};
+    std::vector<StructureCells> cells = cut_into_cells(set, grid);
     std::mt19937 random{1}; // NOLINT(bugprone-random-generator-seed)
 };
 
@@ -206,6 +206,29 @@ TEST_F(NoisyDvh, EachSigmaIsAboutTheTrueErrorBiasIncluded) {
                           3 * std::max(std::sqrt(errors[i] / runs), floor));
             }
         }
+    }
+}
+
+// As where muscle meets bone or air. The slope towards a step is set by the voxels behind, so a
+// corner there has their noise too.
+TEST_F(NoisyDvh, AnExtremeBesideAStepHasTheNoiseOfItsSlope) {
+    set = {{block(DVec3{-14}, DVec3{14})}};
+    cells = cut_into_cells(set, grid);
+    const Field field = [](const DVec3& at) {
+        const double step = largest(at) > 14 ? 3 : smallest(at) < -14 ? 0.3 : 1;
+        return step * (20 + 0.2 * (at.x + at.y + at.z));
+    };
+    const Dvh truth = with_noise(field, 0);
+    for (const auto end : {&Dvh::least, &Dvh::greatest}) {
+        double errors = 0;
+        double variances = 0;
+        for (int run = 0; run < 200; ++run) {
+            const DvhFigure figure = *(with_noise(field, 0.001).*end);
+            errors += std::pow(figure.dose - (truth.*end)->dose, 2);
+            variances += std::pow(*figure.sigma, 2);
+        }
+        // The root mean square of 200 errors is itself uncertain by 5 %.
+        EXPECT_NEAR(std::sqrt(errors / variances), 1, 0.2);
     }
 }
 
